@@ -1,0 +1,3 @@
+//! The `spelld` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Scores metrics on labelled corpora.

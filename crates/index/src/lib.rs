@@ -1,0 +1,1 @@
+//! An FST of keys, with exact edit-bounded search.

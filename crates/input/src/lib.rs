@@ -1,0 +1,1 @@
+//! Reads word lists and labelled corpora as people save them.

@@ -1,0 +1,1 @@
+//! String metrics over Unicode characters.

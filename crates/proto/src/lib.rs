@@ -1,0 +1,1 @@
+//! The generated messages, client and server of spelld.v1.

@@ -1,0 +1,1 @@
+//! Finds, tries and loads metric plugins.

@@ -1,0 +1,1 @@
+//! Dictionaries, candidates and their ranking.

@@ -1,0 +1,1 @@
+//! The Damerau-Levenshtein metric as a spelld plugin.

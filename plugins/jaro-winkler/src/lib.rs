@@ -1,0 +1,1 @@
+//! The Jaro-Winkler metric as a spelld plugin.
