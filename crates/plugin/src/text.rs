@@ -1,0 +1,43 @@
+//! A borrowed string in C's layout.
+#![allow(unsafe_code)]
+
+use std::{fmt, marker::PhantomData, slice, str};
+
+/// UTF-8 text as a pointer and a length in bytes, with no terminating NUL.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct Text<'a> {
+    start: *const u8,
+    len: usize,
+    borrow: PhantomData<&'a str>,
+}
+
+// SAFETY: a `Text` is a `&str` in another layout.
+unsafe impl Send for Text<'_> {}
+// SAFETY: as above.
+unsafe impl Sync for Text<'_> {}
+
+impl<'a> Text<'a> {
+    /// Borrows `text`.
+    #[inline]
+    pub const fn new(text: &'a str) -> Self {
+        Self {
+            start: text.as_ptr(),
+            len: text.len(),
+            borrow: PhantomData,
+        }
+    }
+
+    /// Reads text that was made by [`Text::new`], as all that the host sends is.
+    #[inline]
+    pub(crate) fn as_str(self) -> &'a str {
+        // SAFETY: the fields are those of a `&'a str`.
+        unsafe { str::from_utf8_unchecked(slice::from_raw_parts(self.start, self.len)) }
+    }
+}
+
+impl fmt::Debug for Text<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.as_str().fmt(f)
+    }
+}
