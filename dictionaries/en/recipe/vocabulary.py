@@ -1,0 +1,47 @@
+"""Chooses the dictionary's spellings, each with its SCOWL size.
+
+A size runs from 10, for the thousand or so commonest words, upwards.
+"""
+
+import unicodedata
+from collections.abc import Iterator
+from pathlib import Path
+
+# Larger sizes hold rare words that are more often misspellings of common ones.
+LARGEST_SIZE = 60
+ADDED_WORD_SIZE = 40
+STANDARD_LISTS = {"english", "american", "british", "british_z"}
+# Spellings that SCOWL rates "almost equal" to the standard one. Its second level of
+# variants is left out: it has `heros` and `cigaret`.
+VARIANT_LISTS = {"variant_1", "british_variant_1"}
+ROMAN_NUMERALS = "special-roman-numerals"
+
+
+def choose_spellings(scowl: Path, added: set[str]) -> dict[str, int]:
+    """Maps each spelling to the smallest size that has it."""
+    sizes = dict.fromkeys(added, ADDED_WORD_SIZE)
+    for path, size in _chosen_lists(scowl):
+        for word in unicodedata.normalize("NFC", path.read_text("utf-8")).split():
+            # English is also right without accents: `cafe`, `Zurich`.
+            for spelling in (word, strip_accents(word)):
+                sizes[spelling] = min(size, sizes.get(spelling, size))
+    return sizes
+
+
+def strip_accents(word: str) -> str:
+    """Turns `café` into `cafe`."""
+    decomposed = unicodedata.normalize("NFD", word)
+    return "".join(char for char in decomposed if not unicodedata.combining(char))
+
+
+def _chosen_lists(scowl: Path) -> Iterator[tuple[Path, int]]:
+    for path in scowl.iterdir():
+        category = path.stem.partition("-")[0]
+        size = int(path.suffix.removeprefix("."))
+        if size > LARGEST_SIZE:
+            continue
+        if category in STANDARD_LISTS:
+            yield path, size
+        elif category in VARIANT_LISTS or path.stem == ROMAN_NUMERALS:
+            # A variant is filed under the size of the standard spelling, but is rarer.
+            yield path, LARGEST_SIZE
