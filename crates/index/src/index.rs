@@ -1,0 +1,101 @@
+//! The keys of a dictionary: exact look-up, and the choice between the two searches.
+
+use std::sync::OnceLock;
+
+use bytes::Bytes;
+use fearless_simd::Level;
+use fst::raw::{Builder, Fst};
+use smallvec::SmallVec;
+
+use crate::automaton::Automaton;
+use crate::columns::Strings;
+use crate::file::{FileReader, FileWriter, FormatError, Tag};
+use crate::scan::Scan;
+use crate::{Edits, MAX_BOUND, Match, walk};
+
+const FST: Tag = *b"kfst";
+const KEYS: [Tag; 2] = [*b"ktxt", *b"koff"];
+
+/// Up to this many keys, a walk costs less than building the scan's tables once.
+const WALK_UP_TO: usize = 64;
+
+/// A set of keys, each with an id.
+pub struct Index {
+    pub(crate) fst: Fst<Bytes>,
+    pub(crate) keys: Strings,
+    scan: OnceLock<Scan>,
+    level: Level,
+}
+
+impl Index {
+    /// Adds an index of `keys`, which must be sorted and distinct, to `file`.
+    pub fn write<'a>(
+        file: &mut FileWriter,
+        keys: impl Iterator<Item = &'a str> + Clone,
+    ) -> Result<(), FormatError> {
+        Strings::write(file, KEYS, keys.clone())?;
+        let mut fst = Builder::memory();
+        for (id, key) in (0..).zip(keys) {
+            fst.insert(key, id).map_err(|_| FormatError::Section(FST))?;
+        }
+        file.add(FST, fst.into_fst().as_bytes());
+        Ok(())
+    }
+
+    /// Opens the index that [`Index::write`] added to a file.
+    pub fn open(file: &FileReader) -> Result<Self, FormatError> {
+        let keys = Strings::open(file, KEYS)?;
+        let fst = Fst::new(file.section(FST)?)
+            .ok()
+            .filter(|fst| fst.len() == keys.count());
+        let fst = fst.ok_or(FormatError::Section(FST))?;
+        Ok(Self {
+            fst,
+            keys,
+            scan: OnceLock::new(),
+            level: Level::new(),
+        })
+    }
+
+    /// The keys, numbered by their ids.
+    #[inline]
+    pub fn keys(&self) -> &Strings {
+        &self.keys
+    }
+
+    /// The id of `key`.
+    pub fn id(&self, key: &str) -> Option<u32> {
+        let id = u32::try_from(self.fst.get(key)?.value()).ok()?;
+        Some(id).filter(|&id| (id as usize) < self.keys.count())
+    }
+
+    /// Builds the search tables now, instead of during the first searches.
+    pub fn warm(&self) {
+        if self.keys.count() > WALK_UP_TO {
+            self.scan().warm(&self.keys);
+        }
+    }
+
+    /// Appends to `found` every key within `bound` edits of `query`, in no set order.
+    ///
+    /// # Panics
+    ///
+    /// If `bound` is over [`MAX_BOUND`].
+    pub fn search(&self, query: &str, bound: u8, edits: Edits, found: &mut Vec<Match>) {
+        assert!(bound <= MAX_BOUND, "bound {bound} is over {MAX_BOUND}");
+        if bound == 0 {
+            return found.extend(self.id(query).map(|id| Match { id, distance: 0 }));
+        }
+        let query: SmallVec<[char; 64]> = query.chars().collect();
+        if self.keys.count() <= WALK_UP_TO {
+            walk::search(&self.fst, &Automaton::new(&query, bound, edits), found);
+        } else {
+            self.scan()
+                .search(self.level, &self.keys, &query, bound, edits, found);
+        }
+    }
+
+    pub(crate) fn scan(&self) -> &Scan {
+        self.scan.get_or_init(|| Scan::new(&self.keys))
+    }
+}

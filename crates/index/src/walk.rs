@@ -1,0 +1,80 @@
+//! Search by running the automaton down the FST, depth first.
+//!
+//! A branch is left as soon as it is past the bound, and where no edit is left to spend only the
+//! labels that can match are followed. The walk needs no tables, so it suits small dictionaries
+//! and those made for one request, but it decodes thousands of nodes in a large one.
+
+use bytes::Bytes;
+use fst::raw::{Fst, Node};
+
+use crate::Match;
+use crate::automaton::{Automaton, State};
+
+pub fn search(fst: &Fst<Bytes>, automaton: &Automaton<'_>, found: &mut Vec<Match>) {
+    let root = Cursor {
+        fst,
+        node: fst.root(),
+        id: 0,
+    };
+    visit(root, automaton, &automaton.start(), found);
+}
+
+fn visit(at: Cursor<'_>, automaton: &Automaton<'_>, state: &State, found: &mut Vec<Match>) {
+    if let (Some(id), Some(distance)) = (at.key_id(), automaton.accepts(state)) {
+        found.push(Match { id, distance });
+    }
+    let mut enter = |label: char, child: Cursor<'_>| {
+        if let Some(state) = automaton.step(state, label) {
+            visit(child, automaton, &state, found);
+        }
+    };
+    match automaton.forced(state) {
+        Some(labels) => labels
+            .filter_map(|label| Some((label, at.child(label)?)))
+            .for_each(|(label, child)| enter(label, child)),
+        None => at.each_child(&mut [0; 4], 0, &mut enter),
+    }
+}
+
+/// A place in the FST, moved by characters although its edges are UTF-8 bytes.
+#[derive(Clone, Copy)]
+struct Cursor<'a> {
+    fst: &'a Fst<Bytes>,
+    node: Node<'a>,
+    /// The sum of the outputs on the way here.
+    id: u64,
+}
+
+impl<'a> Cursor<'a> {
+    fn key_id(&self) -> Option<u32> {
+        let id = || (self.id + self.node.final_output().value()) as u32;
+        self.node.is_final().then(id)
+    }
+
+    fn follow(&self, edge: usize) -> (u8, Self) {
+        let edge = self.node.transition(edge);
+        let (node, id) = (self.fst.node(edge.addr), self.id + edge.out.value());
+        (edge.inp, Self { node, id, ..*self })
+    }
+
+    fn child(self, label: char) -> Option<Self> {
+        let by_byte = |at: Self, byte| Some(at.follow(at.node.find_input(byte)?).1);
+        label
+            .encode_utf8(&mut [0; 4])
+            .bytes()
+            .try_fold(self, by_byte)
+    }
+
+    /// Calls `enter` for each character that starts with the first `read` of `bytes`.
+    fn each_child(&self, bytes: &mut [u8; 4], read: usize, enter: &mut impl FnMut(char, Self)) {
+        for edge in 0..self.node.len() {
+            let (byte, child) = self.follow(edge);
+            bytes[read] = byte;
+            match str::from_utf8(&bytes[..=read]) {
+                Ok(label) => label.chars().for_each(|label| enter(label, child)),
+                Err(_) if read + 1 < bytes.len() => child.each_child(bytes, read + 1, enter),
+                Err(_) => {}
+            }
+        }
+    }
+}
