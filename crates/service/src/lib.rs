@@ -1,1 +1,63 @@
-//! Requests in, responses out: what every spelld front calls.
+//! Requests in, responses out: the one synchronous service behind every front.
+//!
+//! A call validates its request, takes a snapshot of the dictionaries and metrics so that it sees
+//! one version of each from start to end, and then asks the speller.
+
+mod compare;
+mod correct;
+mod dictionaries;
+mod error;
+mod evaluate;
+pub mod limits;
+mod list;
+mod snapshot;
+
+use std::sync::Arc;
+
+use spelld_registry::Registry;
+
+pub use correct::StreamState;
+pub use dictionaries::{DEFAULT_DICTIONARY, Dictionaries, DictionariesError, DictionarySource};
+pub use error::ServiceError;
+use snapshot::Snapshot;
+
+/// The metric of a request that names none.
+pub const DEFAULT_METRIC: &str = "damerau-levenshtein";
+
+/// Polled during long work, which ends with [`ServiceError::Cancelled`] once it returns false.
+pub type KeepGoing<'a> = &'a (dyn Fn() -> bool + Sync);
+
+/// Answers the calls of `spelld.v1.SpellerService`.
+pub struct Service {
+    dictionaries: Arc<Dictionaries>,
+    registry: Registry,
+}
+
+impl Service {
+    /// A service over these dictionaries and metrics.
+    pub fn new(dictionaries: Dictionaries, registry: Registry) -> Self {
+        Self {
+            dictionaries: Arc::new(dictionaries),
+            registry,
+        }
+    }
+
+    /// Builds every search table now, so that no request has to wait for one.
+    pub fn warm(&self) {
+        for (_, dictionary) in self.dictionaries.iter() {
+            dictionary.warm();
+        }
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        Snapshot {
+            dictionaries: Arc::clone(&self.dictionaries),
+            metrics: self.registry.snapshot(),
+        }
+    }
+}
+
+/// Narrows a count to its size on the wire.
+fn wire_count(count: usize) -> u32 {
+    u32::try_from(count).unwrap_or(u32::MAX)
+}

@@ -1,0 +1,142 @@
+//! Corrects words: one, a batch, or a stream.
+
+use spelld_proto::{
+    CorrectBatchRequest, CorrectBatchResponse, CorrectRequest, CorrectResponse, CorrectResult,
+    CorrectStreamRequest, CorrectStreamResponse, Options, Suggestion,
+};
+use spelld_speller::{Correction, Speller};
+
+use crate::limits::{MAX_BATCH_WORDS, MAX_WORD_CHARS, at_most};
+use crate::snapshot::Snapshot;
+use crate::{KeepGoing, Service, ServiceError};
+
+/// The speller normalises a word before it counts characters, which megabytes do not deserve.
+const SURELY_TOO_LONG_BYTES: usize = 64 * MAX_WORD_CHARS;
+
+impl Service {
+    /// Answers `Correct`.
+    pub fn correct(&self, request: CorrectRequest) -> Result<CorrectResponse, ServiceError> {
+        let options = request.options.unwrap_or_default();
+        let correction = correct(&self.snapshot().speller(&options)?, &request.word)?;
+        Ok(CorrectResponse {
+            word: request.word,
+            known: correction.known,
+            suggestions: to_wire(correction.suggestions),
+        })
+    }
+
+    /// Answers `CorrectBatch`. Bad options fail the call; a bad word fails alone.
+    pub fn correct_batch(
+        &self,
+        request: CorrectBatchRequest,
+        keep_going: KeepGoing,
+    ) -> Result<CorrectBatchResponse, ServiceError> {
+        at_most("words", request.words.len(), MAX_BATCH_WORDS, "words")?;
+        let options = request.options.unwrap_or_default();
+        let speller = self.snapshot().speller(&options)?;
+        let results = answer_each(request.words, keep_going, |word| verdict(&speller, word))?;
+        Ok(CorrectBatchResponse { results })
+    }
+
+    /// Answers the next `requests` of a `CorrectStream`, from one snapshot. Each fails alone.
+    pub fn correct_stream(
+        &self,
+        state: &mut StreamState,
+        requests: Vec<CorrectStreamRequest>,
+        keep_going: KeepGoing,
+    ) -> Result<Vec<CorrectStreamResponse>, ServiceError> {
+        let snapshot = self.snapshot();
+        answer_each(requests, keep_going, |request| {
+            let result = match state.speller(&snapshot, request.options) {
+                Ok(speller) => verdict(speller, request.word),
+                Err(error) => failure(request.word, error.clone()),
+            };
+            CorrectStreamResponse {
+                word: result.word,
+                known: result.known,
+                suggestions: result.suggestions,
+                error: result.error,
+            }
+        })
+    }
+}
+
+/// What a stream keeps between requests: its last speller, for as long as that still applies.
+#[derive(Default)]
+pub struct StreamState(Option<Prepared>);
+
+struct Prepared {
+    snapshot: Snapshot,
+    options: Option<Options>,
+    speller: Result<Speller, ServiceError>,
+}
+
+impl StreamState {
+    fn speller(
+        &mut self,
+        snapshot: &Snapshot,
+        options: Option<Options>,
+    ) -> &Result<Speller, ServiceError> {
+        self.0
+            .take_if(|last| last.options != options || !last.snapshot.is_same(snapshot));
+        let prepared = self.0.get_or_insert_with(|| Prepared {
+            speller: snapshot.speller(options.as_ref().unwrap_or(&Options::default())),
+            snapshot: snapshot.clone(),
+            options,
+        });
+        &prepared.speller
+    }
+}
+
+fn answer_each<Item, Answer>(
+    items: Vec<Item>,
+    keep_going: KeepGoing,
+    mut answer: impl FnMut(Item) -> Answer,
+) -> Result<Vec<Answer>, ServiceError> {
+    let mut answers = Vec::with_capacity(items.len());
+    for item in items {
+        if !keep_going() {
+            return Err(ServiceError::Cancelled);
+        }
+        answers.push(answer(item));
+    }
+    Ok(answers)
+}
+
+fn correct(speller: &Speller, word: &str) -> Result<Correction, ServiceError> {
+    if word.len() > SURELY_TOO_LONG_BYTES {
+        return Err(ServiceError::WORD_TOO_LONG);
+    }
+    Ok(speller.correct(word)?)
+}
+
+fn verdict(speller: &Speller, word: String) -> CorrectResult {
+    match correct(speller, &word) {
+        Ok(correction) => CorrectResult {
+            word,
+            known: correction.known,
+            suggestions: to_wire(correction.suggestions),
+            error: None,
+        },
+        Err(error) => failure(word, error),
+    }
+}
+
+fn failure(word: String, error: ServiceError) -> CorrectResult {
+    CorrectResult {
+        word,
+        error: Some(error.into()),
+        ..CorrectResult::default()
+    }
+}
+
+fn to_wire(suggestions: Vec<spelld_speller::Suggestion>) -> Vec<Suggestion> {
+    suggestions
+        .into_iter()
+        .map(|suggestion| Suggestion {
+            word: suggestion.word,
+            distance: suggestion.distance,
+            score: suggestion.score,
+        })
+        .collect()
+}

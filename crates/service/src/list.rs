@@ -1,0 +1,52 @@
+//! Describes what is loaded.
+
+use spelld_proto::{
+    DictionaryInfo, ListDictionariesResponse, ListMetricsResponse, MetricInfo, ParameterInfo,
+    RefusedPlugin,
+};
+use spelld_registry::LoadedMetric;
+
+use crate::{Service, wire_count};
+
+impl Service {
+    /// Answers `ListMetrics`.
+    pub fn list_metrics(&self) -> ListMetricsResponse {
+        let metrics = self.snapshot().metrics;
+        let refused = metrics.refused().iter().map(|refused| RefusedPlugin {
+            file: refused.file.clone(),
+            reason: refused.reason.clone(),
+        });
+        ListMetricsResponse {
+            metrics: metrics.iter().map(|metric| describe(metric)).collect(),
+            refused: refused.collect(),
+        }
+    }
+
+    /// Answers `ListDictionaries`.
+    pub fn list_dictionaries(&self) -> ListDictionariesResponse {
+        let by_name = self.snapshot().dictionaries;
+        let dictionaries = by_name.iter().map(|(name, dictionary)| DictionaryInfo {
+            name: name.clone(),
+            words: wire_count(dictionary.words()),
+        });
+        ListDictionariesResponse {
+            dictionaries: dictionaries.collect(),
+        }
+    }
+}
+
+fn describe(metric: &LoadedMetric) -> MetricInfo {
+    let parameters = metric.parameters().iter().map(|parameter| ParameterInfo {
+        name: parameter.name.to_owned(),
+        default_value: parameter.default.to_owned(),
+        description: parameter.description.to_owned(),
+    });
+    MetricInfo {
+        name: metric.name().to_owned(),
+        version: metric.version().to_owned(),
+        origin: metric.origin().to_owned(),
+        description: metric.description().to_owned(),
+        max_chars: wire_count(metric.max_chars()),
+        parameters: parameters.collect(),
+    }
+}
