@@ -1,0 +1,38 @@
+//! The subcommands, one file each.
+
+mod compare;
+mod correct;
+mod dict;
+mod eval;
+mod plugin;
+mod serve;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Subcommand;
+
+#[derive(Subcommand)]
+pub enum Command {
+    Serve(serve::Serve),
+    Correct(correct::Correct),
+    Compare(compare::Compare),
+    Eval(eval::Eval),
+    #[command(subcommand)]
+    Dict(dict::Dict),
+    #[command(subcommand, hide = true)]
+    Plugin(plugin::Plugin),
+}
+
+impl Command {
+    pub fn run(self) -> Result<ExitCode> {
+        match self {
+            Self::Serve(command) => command.run(),
+            Self::Correct(command) => command.run(),
+            Self::Compare(command) => command.run(),
+            Self::Eval(command) => command.run(),
+            Self::Dict(command) => command.run(),
+            Self::Plugin(command) => command.run(),
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! The flags that become a request's options.
+
+use anyhow::{Result, bail};
+use clap::Args;
+use spelld_proto::{MetricChoice, Options};
+use spelld_service::{DEFAULT_DICTIONARY, DictionarySource};
+
+/// How `--metric` is written.
+pub const METRIC_SYNTAX: &str = "NAME[:KEY=VALUE,...]";
+
+#[derive(Args)]
+pub struct SearchArgs {
+    /// The dictionary to use [default: a lone --dictionary, or else en]
+    #[arg(long = "use", value_name = "NAME")]
+    chosen_dictionary: Option<String>,
+
+    /// The most suggestions for a word, up to 1000 [default: 5]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    limit: Option<u32>,
+
+    /// A hard bound on edits, 0 to 4 [default: 2, widened while nothing is found]
+    #[arg(long, value_name = "N")]
+    max_distance: Option<u32>,
+
+    /// Count a swap of neighbouring characters as two edits
+    #[arg(long)]
+    no_swaps: bool,
+
+    /// Know and suggest this word too (repeatable)
+    #[arg(long = "extra-word", value_name = "WORD")]
+    extra_words: Vec<String>,
+}
+
+impl SearchArgs {
+    /// The options that these flags give, when the command `loaded` these dictionaries itself.
+    pub fn into_options(self, loaded: &[DictionarySource]) -> Result<Options> {
+        let dictionary = match (self.chosen_dictionary, loaded) {
+            (Some(name), _) => name,
+            (None, []) => DEFAULT_DICTIONARY.to_owned(),
+            (None, [lone]) => lone.name.clone(),
+            (None, _) => bail!("several dictionaries are given; choose one with --use NAME"),
+        };
+        Ok(Options {
+            dictionary,
+            limit: self.limit.unwrap_or_default(),
+            max_distance: self.max_distance,
+            no_swaps: self.no_swaps,
+            extra_words: self.extra_words,
+            ..Options::default()
+        })
+    }
+}
+
+/// Reads a metric written as [`METRIC_SYNTAX`].
+pub fn parse_metric(text: &str) -> Result<MetricChoice, String> {
+    let (name, settings) = text.split_once(':').unwrap_or((text, ""));
+    let parameters = settings
+        .split_terminator(',')
+        .map(|setting| setting.split_once('='))
+        .map(|pair| pair.map(|(key, value)| (key.to_owned(), value.to_owned())))
+        .collect::<Option<_>>()
+        .ok_or_else(|| format!("expected {METRIC_SYNTAX}"))?;
+    Ok(MetricChoice {
+        name: name.to_owned(),
+        parameters,
+    })
+}

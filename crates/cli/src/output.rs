@@ -1,0 +1,41 @@
+//! Writes for people and for programs.
+
+use std::fmt::{self, Display, Write as _};
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+/// Shows text from users, files or plugins so that a terminal cannot take any of it as a command.
+pub struct Escaped<'a>(pub &'a str);
+
+impl Display for Escaped<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.0.contains(steers_terminal) {
+            return f.write_str(self.0);
+        }
+        self.0.chars().try_for_each(|c| {
+            if steers_terminal(c) {
+                c.escape_default().fmt(f)
+            } else {
+                f.write_char(c)
+            }
+        })
+    }
+}
+
+/// Control characters, and those that reorder the rest of a line.
+fn steers_terminal(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Writes a message as one line of proto JSON.
+pub fn write_json(out: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, message)?;
+    out.write_all(b"\n")
+}
+
+/// Writes one line to standard error, if anyone is still reading it.
+pub fn complain(message: impl Display) {
+    let line = format!("spelld: {}\n", Escaped(&message.to_string()));
+    let _ = io::stderr().write_all(line.as_bytes());
+}

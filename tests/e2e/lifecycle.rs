@@ -1,0 +1,140 @@
+//! Listening, being discovered, and stopping.
+
+use std::fs;
+use std::os::unix::net::UnixListener;
+
+use rustix::process::Signal;
+use spelld_proto::CorrectStreamRequest;
+use tempfile::TempDir;
+use tokio::sync::mpsc;
+use tokio_stream::wrappers::ReceiverStream;
+use tonic_health::pb::HealthCheckRequest;
+use tonic_health::pb::health_check_response::ServingStatus;
+use tonic_health::pb::health_client::HealthClient;
+
+use crate::harness::{Sandbox, assert_mentions};
+
+const SERVICE: &str = "spelld.v1.SpellerService";
+
+/// A folder with a short path, since a socket's can hold only about 100 bytes, and an address in it.
+fn socket_address() -> (TempDir, String) {
+    let folder = TempDir::new().unwrap();
+    let address = format!("unix:{}", folder.path().join("socket").display());
+    (folder, address)
+}
+
+#[tokio::test]
+async fn health_is_serving_as_soon_as_the_address_is_printed() {
+    let sandbox = Sandbox::new();
+    let daemon = sandbox.serve("");
+    let mut health = HealthClient::new(daemon.channel().await);
+    for service in ["", SERVICE].map(String::from) {
+        let reply = health.check(HealthCheckRequest { service }).await.unwrap();
+        assert_eq!(reply.get_ref().status(), ServingStatus::Serving);
+    }
+}
+
+#[tokio::test]
+async fn both_versions_of_reflection_list_the_services() {
+    let sandbox = Sandbox::new();
+    let daemon = sandbox.serve("");
+    macro_rules! assert_lists_services {
+        ($version:ident) => {{
+            use tonic_reflection::pb::$version::*;
+            let request = ServerReflectionRequest {
+                host: String::new(),
+                message_request: Some(server_reflection_request::MessageRequest::ListServices(
+                    String::new(),
+                )),
+            };
+            let channel = daemon.channel().await;
+            let mut client = server_reflection_client::ServerReflectionClient::new(channel);
+            let call = client.server_reflection_info(tokio_stream::once(request));
+            let reply = call.await.unwrap().into_inner().message().await.unwrap();
+            assert_mentions(&format!("{reply:?}"), &[SERVICE, "grpc.health.v1.Health"]);
+        }};
+    }
+    assert_lists_services!(v1);
+    assert_lists_services!(v1alpha);
+}
+
+#[test]
+fn a_port_in_use_or_a_bad_address_is_named() {
+    let sandbox = Sandbox::new();
+    let daemon = sandbox.serve("");
+    let address = daemon.address.to_string();
+    sandbox.fails(&format!("serve --listen {address}"), &[&address, "in use"]);
+    sandbox.fails("serve --listen 50051", &["HOST:PORT"]);
+}
+
+#[test]
+fn a_signal_ends_the_daemon_cleanly_and_removes_its_socket() {
+    let sandbox = Sandbox::new();
+    let (folder, address) = socket_address();
+    let correct = format!("correct londn --limit 1 --server {address}");
+    for signal in [Signal::TERM, Signal::INT] {
+        let daemon = sandbox.serve_on(&address, "");
+        assert_eq!(sandbox.succeeds(&correct), "londn -> London\n");
+        assert!(daemon.stop(signal).success());
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+    }
+    sandbox.fails(&correct, &["cannot connect", &address]);
+}
+
+#[test]
+fn a_stale_socket_is_replaced_and_a_live_one_is_not() {
+    let sandbox = Sandbox::new();
+    let (folder, address) = socket_address();
+    sandbox.serve_on(&address, "").stop(Signal::KILL);
+    assert!(folder.path().join("socket").exists());
+
+    let _daemon = sandbox.serve_on(&address, "");
+    sandbox.fails(&format!("serve --listen {address}"), &["in use"]);
+    sandbox.succeeds(&format!("correct teh --server {address}"));
+}
+
+#[test]
+fn other_programs_sockets_and_files_are_left_alone() {
+    let sandbox = Sandbox::new();
+    let (folder, address) = socket_address();
+    let socket = folder.path().join("socket");
+    let _listener = UnixListener::bind(&socket).unwrap();
+    sandbox.fails(&format!("serve --listen {address}"), &["in use"]);
+    assert!(socket.exists());
+
+    sandbox.write("notes", "mine");
+    sandbox.write("notes.lock", "mine");
+    sandbox.fails("serve --listen unix:notes", &["not a socket"]);
+    for file in ["notes", "notes.lock"] {
+        assert_eq!(fs::read(sandbox.path(file)).unwrap(), b"mine");
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_open_stream_is_served_while_draining_but_cannot_prevent_the_exit() {
+    let sandbox = Sandbox::new();
+    let (folder, address) = socket_address();
+    let mut daemon = sandbox.serve_on(&address, "");
+    let (sender, requests) = mpsc::channel(1);
+    let mut client = daemon.client().await;
+    let call = client.correct_stream(ReceiverStream::new(requests));
+    let mut replies = call.await.unwrap().into_inner();
+    let mut health = HealthClient::new(daemon.channel().await);
+    let watch = health.watch(HealthCheckRequest::default()).await;
+    let mut statuses = watch.unwrap().into_inner();
+    let mut next_status = async || statuses.message().await.unwrap().unwrap().status();
+    assert_eq!(next_status().await, ServingStatus::Serving);
+
+    daemon.signal(Signal::TERM);
+    assert_eq!(next_status().await, ServingStatus::NotServing);
+    let request = CorrectStreamRequest {
+        word: "hello".into(),
+        options: None,
+    };
+    sender.send(request).await.unwrap();
+    assert!(replies.message().await.unwrap().unwrap().known);
+
+    assert!(daemon.child.wait().unwrap().success());
+    assert!(replies.message().await.is_err());
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+}

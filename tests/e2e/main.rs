@@ -1,0 +1,13 @@
+//! End to end: the real binary, real sockets and real plugin files.
+//!
+//! This is one executable, because linking takes longer than most of these tests.
+
+mod cli;
+mod compare;
+mod correct;
+mod dictionaries;
+mod evaluate;
+mod harness;
+mod lifecycle;
+mod plugins;
+mod stream;
