@@ -1,0 +1,92 @@
+//! Why a file could not be read. Messages quote none of the file, so they are safe to log.
+
+/// Why a file was refused as a whole. Lines count from 1.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum InputError {
+    /// Text holds no NUL.
+    #[error("line {line}: a NUL byte, so this is not a text file; save it as UTF-8 text or CSV")]
+    Binary {
+        /// Where the first one is.
+        line: usize,
+    },
+    /// Some bytes are not valid in the file's encoding.
+    #[error("line {line}: not valid {encoding}; save the file as UTF-8")]
+    Encoding {
+        /// Where the first are.
+        line: usize,
+        /// UTF-8, unless a byte-order mark names another.
+        encoding: &'static str,
+    },
+    /// A row of a word list is wrong or ambiguous.
+    #[error("line {line}: {fault}")]
+    Row {
+        /// Where the row starts.
+        line: usize,
+        /// What is wrong with it.
+        fault: Fault,
+    },
+    /// A word list is empty.
+    #[error("the list holds no words")]
+    NoWords,
+    /// A corpus is empty.
+    #[error("the file holds no rows")]
+    NoRows,
+    /// Every row of a corpus is unusable.
+    #[error("no row can be used; line {line}: {reason}")]
+    NoUsableRows {
+        /// Where the first starts.
+        line: usize,
+        /// What is wrong with the first.
+        reason: String,
+    },
+}
+
+/// What is wrong with one row. Columns count from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "each message describes its variant")]
+pub enum Fault {
+    #[error("the {0} is missing")]
+    Missing(&'static str),
+    #[error("the {0} holds a line break, tab or other control character; check its quotes")]
+    ControlCharacter(&'static str),
+    #[error(
+        "the count is not a whole number; if this is a header, name the columns `word` and `count`"
+    )]
+    NotACount,
+    #[error("the count is over {}", u64::MAX)]
+    CountTooLarge,
+    #[error(
+        "only `never-suggest` may follow the word and its count; to have other columns ignored, add a header"
+    )]
+    NotAMark,
+    #[error("column {0} has no name in the header; quote a cell that holds the separator")]
+    UnnamedColumn(usize),
+    #[error(
+        "there is no count, though other lines seem to have one; add it, or quote the entries whose number is part of the word"
+    )]
+    NoCountAmongCounts,
+    #[error(
+        "it is unclear which digits are the count; separate it as on other lines, or use tabs throughout"
+    )]
+    UnclearCount,
+    #[error("this may be a title or a phrase; start a title with `#`, or give a phrase a count")]
+    TitleOrPhrase,
+    #[error("this looks like a Hunspell dictionary, whose affix flags a word list cannot express")]
+    Hunspell,
+    #[error(
+        "there are {0} columns where two are expected; to pick two, name them `misspelling` and `correction` in a header"
+    )]
+    TooManyColumns(usize),
+    #[error("the row is above the header")]
+    AboveHeader,
+    #[error("there are several corrections")]
+    SeveralCorrections,
+    #[error("expected {0}")]
+    Expected(&'static str),
+}
+
+impl Fault {
+    pub(crate) fn at(self, line: usize) -> InputError {
+        InputError::Row { line, fault: self }
+    }
+}

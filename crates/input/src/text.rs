@@ -1,0 +1,71 @@
+//! Turns bytes into text, and text into numbered lines.
+
+use std::borrow::Cow;
+
+use crate::error::{Fault, InputError};
+
+pub const LINE_ENDS: [char; 2] = ['\n', '\r'];
+
+/// Reads UTF-8 or, after a byte-order mark, UTF-16.
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, InputError> {
+    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    let line_at = |offset| 1 + count_line_ends(&text[..offset]);
+    if let Some(offset) = text.find('\0') {
+        return Err(InputError::Binary {
+            line: line_at(offset),
+        });
+    }
+    if is_malformed {
+        let line = text.find(char::REPLACEMENT_CHARACTER).map_or(1, line_at);
+        return Err(InputError::Encoding {
+            line,
+            encoding: encoding.name(),
+        });
+    }
+    Ok(text)
+}
+
+/// Counts LF, CRLF and a lone CR alike.
+pub fn count_line_ends(text: &str) -> usize {
+    text.matches(LINE_ENDS).count() - text.matches("\r\n").count()
+}
+
+/// The first line, without its end, and all that follows it.
+pub fn split_line(text: &str) -> (&str, &str) {
+    let (line, rest) = text.split_at(text.find(LINE_ENDS).unwrap_or(text.len()));
+    (
+        line,
+        rest.strip_prefix("\r\n").or(rest.get(1..)).unwrap_or(rest),
+    )
+}
+
+/// The lines that are neither blank nor comments, trimmed, each with its number.
+pub fn content_lines(mut text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let lines = std::iter::from_fn(move || {
+        let (line, rest) = split_line(text);
+        let is_left = !text.is_empty();
+        text = rest;
+        is_left.then(|| trim(line))
+    });
+    (1..)
+        .zip(lines)
+        .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
+}
+
+/// Byte-order marks count, since joining files leaves them in the middle.
+pub fn is_padding(c: char) -> bool {
+    c.is_whitespace() || c == '\u{feff}'
+}
+
+pub fn trim(text: &str) -> &str {
+    text.trim_matches(is_padding)
+}
+
+/// Checks that `text` can be a word or phrase; `role` names it in the fault.
+pub fn phrase(text: &str, role: &'static str) -> Result<String, Fault> {
+    match trim(text) {
+        "" => Err(Fault::Missing(role)),
+        text if text.contains(char::is_control) => Err(Fault::ControlCharacter(role)),
+        text => Ok(text.to_owned()),
+    }
+}
