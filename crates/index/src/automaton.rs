@@ -7,9 +7,12 @@
 
 use crate::{Edits, MAX_BOUND};
 
-const CENTRE: usize = MAX_BOUND as usize;
-const BAND: usize = 2 * CENTRE + 1;
-const LEVELS: usize = MAX_BOUND as usize + 1;
+/// The index of the diagonal on which key and query keep step.
+pub const CENTRE: usize = MAX_BOUND as usize;
+/// How many diagonals a bound can reach.
+pub const BAND: usize = 2 * CENTRE + 1;
+/// How many error counts there are.
+pub const LEVELS: usize = MAX_BOUND as usize + 1;
 
 pub struct Automaton<'a> {
     query: &'a [char],

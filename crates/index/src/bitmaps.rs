@@ -4,21 +4,24 @@ use crate::MAX_BOUND;
 use crate::alphabet::{Alphabet, SYMBOLS};
 use crate::columns::Strings;
 
-/// Keys in a block.
-pub const BLOCK_KEYS: usize = 512;
+/// Machine words in a block.
+pub const BLOCK_LANES: usize = 8;
+const BLOCK_KEYS: usize = 64 * BLOCK_LANES;
 /// Empty positions on each side of the key, so that the scan never tests for its ends.
 pub const MARGIN: usize = 2 * MAX_BOUND as usize;
 
 /// One bit for each of 512 keys, in one cache line.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub struct Block(pub [u64; BLOCK_KEYS / 64]);
+pub struct Block(pub [u64; BLOCK_LANES]);
 
 pub struct Bitmaps {
     /// Where in `blocks` the bitmap of each position (after `MARGIN`) and symbol starts.
     /// Those that no key has share the empty bitmap at 0.
     pub starts: Vec<[u32; SYMBOLS]>,
     pub blocks: Vec<Block>,
+    /// In place of each 64 keys' bits, the set of symbols that those keys start with.
+    pub initials: Vec<Block>,
 }
 
 impl Bitmaps {
@@ -27,17 +30,26 @@ impl Bitmaps {
         let width = ids.len().div_ceil(BLOCK_KEYS);
         let mut starts = vec![[0; SYMBOLS]; length + 2 * MARGIN];
         let mut blocks = vec![Block::default(); width];
+        let mut initials = blocks.clone();
         for (n, &id) in ids.iter().enumerate() {
-            for (at_position, c) in starts[MARGIN..].iter_mut().zip(keys.get(id).chars()) {
-                let start = &mut at_position[usize::from(alphabet.symbol(c))];
+            let (block, lane) = (n / BLOCK_KEYS, n % BLOCK_KEYS / 64);
+            let symbols = keys.get(id).chars().map(|c| alphabet.symbol(c));
+            // The empty key is foreign to no query.
+            initials[block].0[lane] |= symbols.clone().next().map_or(u64::MAX, |first| 1 << first);
+            for (at_position, symbol) in starts[MARGIN..].iter_mut().zip(symbols) {
+                let start = &mut at_position[usize::from(symbol)];
                 if *start == 0 {
                     *start = blocks.len() as u32;
                     blocks.resize(blocks.len() + width, Block::default());
                 }
-                blocks[*start as usize + n / BLOCK_KEYS].0[n % BLOCK_KEYS / 64] |= 1 << (n % 64);
+                blocks[*start as usize + block].0[lane] |= 1 << (n % 64);
             }
         }
         blocks.shrink_to_fit();
-        Self { starts, blocks }
+        Self {
+            starts,
+            blocks,
+            initials,
+        }
     }
 }

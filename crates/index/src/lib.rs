@@ -10,7 +10,9 @@ mod bitmaps;
 mod columns;
 mod file;
 mod index;
+mod kernel;
 mod scan;
+mod sliced;
 mod walk;
 
 #[cfg(test)]

@@ -1,1 +1,19 @@
 //! Dictionaries, candidates and their ranking.
+//!
+//! [`Speller::correct`] folds a word, looks it up, gathers the keys within an edit bound, has a
+//! metric rank them, and spells the best in the case that was typed.
+
+mod case;
+mod compile;
+mod dictionary;
+mod fold;
+mod layers;
+mod rank;
+mod speller;
+
+pub use dictionary::{Dictionary, DictionaryError, Spelling};
+pub use spelld_index::MAX_BOUND as MAX_DISTANCE;
+pub use speller::{CorrectError, Correction, Settings, Speller, Suggestion};
+
+/// The most characters in a word, counted with accents composed.
+pub const MAX_WORD_CHARS: usize = 64;

@@ -1,0 +1,77 @@
+//! Which ways of typing an entry are right, and how a suggestion takes the typed word's case.
+
+use crate::fold::normalize;
+
+/// The pattern of capitals in a word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Case {
+    /// No capitals.
+    Lower,
+    /// The first letter alone.
+    Title,
+    /// Two or more, and no small letters.
+    Upper,
+    /// Anything else.
+    Mixed,
+}
+
+impl Case {
+    pub fn of(word: &str) -> Self {
+        match word.chars().filter(|c| c.is_uppercase()).count() {
+            0 => Self::Lower,
+            1 if starts_with_capital(word) => Self::Title,
+            2.. if !word.chars().any(|c| c.is_lowercase() && c != 'ß') => Self::Upper,
+            _ => Self::Mixed,
+        }
+    }
+}
+
+/// Whether `typed` is `entry` as stored, in capitals, or capitalised from lower case.
+/// Both are normalised and have the same key.
+pub fn is_right(typed: &str, entry: &str) -> bool {
+    if typed == entry {
+        return true;
+    }
+    match Case::of(typed) {
+        Case::Lower => false,
+        Case::Upper => true,
+        Case::Title | Case::Mixed => takes_capital(entry) && normalize(&capitalize(entry)) == typed,
+    }
+}
+
+/// Spells `entry` in the pattern of `typed`, keeping capitals of its own.
+pub fn restyle(entry: &str, typed: &str, pattern: Case) -> String {
+    match pattern {
+        Case::Upper => entry.to_uppercase(),
+        Case::Title | Case::Mixed if starts_with_capital(typed) && takes_capital(entry) => {
+            capitalize(entry)
+        }
+        _ => entry.to_owned(),
+    }
+}
+
+fn starts_with_capital(word: &str) -> bool {
+    word.chars()
+        .find(|c| c.is_alphabetic())
+        .is_some_and(char::is_uppercase)
+}
+
+/// `iPhone` stays as it is at the start of a sentence, but `de Gaulle` does not.
+fn takes_capital(entry: &str) -> bool {
+    !entry
+        .chars()
+        .take_while(|c| !matches!(c, ' ' | '-'))
+        .any(char::is_uppercase)
+}
+
+fn capitalize(word: &str) -> String {
+    let (marks, letters) = word.split_at(word.find(char::is_alphanumeric).unwrap_or(0));
+    let mut letters = letters.chars();
+    let mut capital = letters.next().into_iter().flat_map(char::to_uppercase);
+    let mut capitalized = String::with_capacity(word.len());
+    capitalized.push_str(marks);
+    capitalized.extend(capital.next());
+    // A ligature's capital is several letters: `ﬁ` gives `Fi`.
+    capitalized.extend(capital.flat_map(char::to_lowercase));
+    capitalized + letters.as_str()
+}

@@ -1,0 +1,211 @@
+//! A compiled dictionary: folded keys, and under each its spellings and frequency.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use bytes::Bytes;
+use spelld_index::{Column, FileReader, FormatError, Index, Strings, Tag};
+use spelld_input::{Entry, InputError};
+use zerocopy::little_endian::{F32, U32, U64};
+use zerocopy::{FromBytes, Immutable, IntoBytes, Unaligned};
+
+use crate::{MAX_WORD_CHARS, compile, fold};
+
+pub const KEY_RECORDS: Tag = *b"krec";
+pub const SPELLING_RECORDS: Tag = *b"srec";
+pub const SPELLING_TEXTS: [Tag; 2] = [*b"stxt", *b"soff"];
+
+static ENGLISH: &[u8] = include_bytes!("../dictionaries/en/en.spelld");
+
+/// Why a dictionary could not be made or loaded.
+#[derive(Debug, thiserror::Error)]
+pub enum DictionaryError {
+    /// One of the others, in a file.
+    #[error("{}: {cause}", path.display())]
+    InFile {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: Box<DictionaryError>,
+    },
+    /// The file cannot be read.
+    #[error(transparent)]
+    Read(#[from] std::io::Error),
+    /// The word list is malformed or empty.
+    #[error(transparent)]
+    WordList(#[from] InputError),
+    /// The compiled file is damaged, or from a later release.
+    #[error(transparent)]
+    Format(#[from] FormatError),
+    /// An entry is empty or too long.
+    #[error("line {line}: an entry has 1 to {MAX_WORD_CHARS} characters, and this has {chars}")]
+    EntryLength {
+        /// The entry's line, or its place in a list.
+        line: usize,
+        /// Its length.
+        chars: usize,
+    },
+}
+
+/// What ranking needs of a key, kept together so that a candidate costs one cache miss.
+#[derive(FromBytes, IntoBytes, Immutable, Unaligned)]
+#[repr(C)]
+pub struct KeyRecord {
+    /// Of the spellings that may be suggested; minus infinity if there is none.
+    pub log_frequency: F32,
+    /// The key's spellings run from here to the next key's first.
+    pub first_spelling: U32,
+}
+
+#[derive(FromBytes, IntoBytes, Immutable, Unaligned)]
+#[repr(C)]
+pub struct SpellingRecord {
+    pub count: U64,
+    pub flags: u8,
+}
+
+impl SpellingRecord {
+    pub const NEVER_SUGGEST: u8 = 1;
+}
+
+/// One way to write a key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Spelling<'a> {
+    /// In its proper case, normalised.
+    pub text: &'a str,
+    /// How often it was counted.
+    pub count: u64,
+    /// Accepted when typed, but never offered.
+    pub never_suggest: bool,
+}
+
+/// Words with their frequencies, ready to search. It is read in place from its compiled bytes.
+pub struct Dictionary {
+    file: Bytes,
+    index: Index,
+    keys: Column<KeyRecord>,
+    spellings: Column<SpellingRecord>,
+    /// Empty where the spelling is the key itself, as most are.
+    texts: Strings,
+}
+
+impl Dictionary {
+    /// The built-in English dictionary, with American and British spellings.
+    pub fn english() -> Self {
+        Self::open(ENGLISH.into(), FileReader::open_trusted).expect("a test opens this file")
+    }
+
+    /// Loads a word list or a compiled file.
+    pub fn load(path: &Path) -> Result<Self, DictionaryError> {
+        // Read, not mapped: a mapped file that is overwritten kills the process.
+        let loaded = std::fs::read(path)
+            .map_err(Into::into)
+            .and_then(Self::from_bytes);
+        loaded.map_err(|cause| DictionaryError::InFile {
+            path: path.into(),
+            cause: cause.into(),
+        })
+    }
+
+    /// Takes the content of a word list or of a compiled file.
+    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, DictionaryError> {
+        if spelld_index::is_compiled(&bytes) {
+            return Ok(Self::open(bytes.into(), FileReader::open)?);
+        }
+        let entries = spelld_input::read_word_list(&bytes)?;
+        drop(bytes);
+        Self::from_entries(entries)
+    }
+
+    /// Compiles entries in any order. The counts of repeated ones add up.
+    pub fn from_entries(entries: Vec<Entry>) -> Result<Self, DictionaryError> {
+        Ok(Self::open(
+            compile::compile(entries)?,
+            FileReader::open_trusted,
+        )?)
+    }
+
+    fn open(
+        file: Bytes,
+        read: fn(Bytes) -> Result<FileReader, FormatError>,
+    ) -> Result<Self, FormatError> {
+        let sections = read(file.clone())?;
+        let index = Index::open(&sections)?;
+        let keys = Column::<KeyRecord>::open(&sections, KEY_RECORDS)?;
+        let spellings = Column::<SpellingRecord>::open(&sections, SPELLING_RECORDS)?;
+        let texts = Strings::open(&sections, SPELLING_TEXTS)?;
+        if texts.count() != spellings.len() {
+            return Err(FormatError::Section(SPELLING_RECORDS));
+        }
+        let is_sound = |key: &KeyRecord| {
+            (key.first_spelling.get() as usize) < spellings.len() && key.log_frequency.get() <= 0.0
+        };
+        if keys.len() != index.keys().count() || !keys.iter().all(is_sound) {
+            return Err(FormatError::Section(KEY_RECORDS));
+        }
+        Ok(Self {
+            file,
+            index,
+            keys,
+            spellings,
+            texts,
+        })
+    }
+
+    /// The compiled file.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.file
+    }
+
+    /// How many entries it has, each spelling counting once.
+    pub fn words(&self) -> usize {
+        self.spellings.len()
+    }
+
+    /// Builds the search tables now, instead of during the first searches.
+    pub fn warm(&self) {
+        self.index.warm();
+    }
+
+    /// A word in one case and one normal form, as search compares it.
+    pub fn fold<'a>(&self, word: &'a str) -> Cow<'a, str> {
+        match fold::normalize(word) {
+            Cow::Borrowed(word) => fold::fold(word),
+            Cow::Owned(word) => fold::fold(&word).into_owned().into(),
+        }
+    }
+
+    /// The folded keys.
+    pub fn index(&self) -> &Index {
+        &self.index
+    }
+
+    /// The spellings of the key `id`, commonest first.
+    pub fn spellings(&self, id: u32) -> impl Iterator<Item = Spelling<'_>> + Clone {
+        self.spelling_ids(id).map(move |spelling| {
+            let record = &self.spellings[spelling as usize];
+            let text = Some(self.texts.get(spelling)).filter(|text| !text.is_empty());
+            Spelling {
+                text: text.unwrap_or_else(|| self.index.keys().get(id)),
+                count: record.count.get(),
+                never_suggest: record.flags & SpellingRecord::NEVER_SUGGEST != 0,
+            }
+        })
+    }
+
+    /// The logarithm of the key's share of all counts, or `None` if it is never suggested.
+    #[inline]
+    pub(crate) fn log_frequency(&self, id: u32) -> Option<f32> {
+        Some(self.keys[id as usize].log_frequency.get()).filter(|log| log.is_finite())
+    }
+
+    fn spelling_ids(&self, id: u32) -> Range<u32> {
+        let first = |id: usize| {
+            self.keys
+                .get(id)
+                .map_or(self.words() as u32, |key| key.first_spelling.get())
+        };
+        first(id as usize)..first(id as usize + 1)
+    }
+}

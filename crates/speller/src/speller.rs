@@ -1,0 +1,178 @@
+//! Corrects one word.
+
+use std::sync::Arc;
+
+use spelld_input::Entry;
+use spelld_plugin::{ScoreError, Scorer};
+
+use crate::MAX_WORD_CHARS;
+use crate::case::{self, Case};
+use crate::dictionary::{Dictionary, DictionaryError};
+use crate::fold::{CURLY_APOSTROPHES, fold, normalize};
+use crate::layers::{Hit, Layers};
+use crate::rank::{self, Ranked};
+
+/// How to search, and how much to return.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Settings {
+    /// The most suggestions for a word.
+    pub limit: usize,
+    /// A hard bound on edits. Unset, it is 2, and widens while nothing is found.
+    pub max_distance: Option<u8>,
+    /// Counts a swap of neighbours as two edits.
+    pub no_swaps: bool,
+    /// Suggests for a word that is right, too.
+    pub suggest_for_known: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            limit: 5,
+            max_distance: None,
+            no_swaps: false,
+            suggest_for_known: false,
+        }
+    }
+}
+
+/// The verdict on a word.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Correction {
+    /// The word is right as it stands.
+    pub known: bool,
+    /// Best first.
+    pub suggestions: Vec<Suggestion>,
+}
+
+/// What a word may have been meant to be.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Suggestion {
+    /// In the typed word's case pattern, or in its own.
+    pub word: String,
+    /// Edits from the typed word, case aside.
+    pub distance: u32,
+    /// The metric's similarity, 0 to 1.
+    pub score: f64,
+}
+
+/// Why a word got no verdict.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum CorrectError {
+    /// There is nothing but white space.
+    #[error("the word is empty")]
+    Empty,
+    /// It is over [`MAX_WORD_CHARS`].
+    #[error("the word has {chars} characters, and the limit is {MAX_WORD_CHARS}")]
+    TooLong {
+        /// Its length.
+        chars: usize,
+    },
+    /// The metric refused the word or failed.
+    #[error(transparent)]
+    Metric(#[from] ScoreError),
+}
+
+/// A dictionary, a metric and settings. It is cheap to make and to clone.
+#[derive(Clone)]
+pub struct Speller {
+    layers: Layers,
+    scorer: Arc<dyn Scorer>,
+    settings: Settings,
+}
+
+impl Speller {
+    /// Ranks the words of `dictionary` with `scorer`.
+    pub fn new(dictionary: Arc<Dictionary>, scorer: Arc<dyn Scorer>, settings: Settings) -> Self {
+        Self {
+            layers: Layers {
+                base: dictionary,
+                extra: None,
+            },
+            scorer,
+            settings,
+        }
+    }
+
+    /// Accepts and suggests `words` too.
+    pub fn with_extra_words(mut self, words: &[String]) -> Result<Self, DictionaryError> {
+        if !words.is_empty() {
+            let entry = |(line, word): (usize, &String)| Entry {
+                word: word.trim().into(),
+                count: None,
+                never_suggest: false,
+                line,
+            };
+            let extra = Dictionary::from_entries((1..).zip(words).map(entry).collect())?;
+            self.layers.extra = Some(extra.into());
+        }
+        Ok(self)
+    }
+
+    /// The dictionary, without the extra words.
+    pub fn dictionary(&self) -> &Dictionary {
+        &self.layers.base
+    }
+
+    /// Says whether `word` is right and, if not, what it may have been meant to be.
+    /// White space around it is ignored.
+    pub fn correct(&self, word: &str) -> Result<Correction, CorrectError> {
+        let typed = normalize(word.trim());
+        match typed.chars().count() {
+            0 => return Err(CorrectError::Empty),
+            chars if chars > MAX_WORD_CHARS => return Err(CorrectError::TooLong { chars }),
+            _ => {}
+        }
+        let key = fold(&typed);
+        let known = self.layers.knows(&typed, &key);
+        if known && !self.settings.suggest_for_known {
+            return Ok(Correction {
+                known,
+                suggestions: Vec::new(),
+            });
+        }
+        let ranked = rank::by_metric(&self.layers, &*self.scorer, &key, &self.settings)?;
+        let mut suggestions = self.spell(&ranked, &typed);
+        if let Some(apostrophe) = word.matches(CURLY_APOSTROPHES).next() {
+            for suggestion in &mut suggestions {
+                suggestion.word = suggestion.word.replace('\'', apostrophe);
+            }
+        }
+        Ok(Correction { known, suggestions })
+    }
+
+    /// Writes ranked keys as words, each once, up to the limit.
+    fn spell(&self, ranked: &[Ranked<'_>], typed: &str) -> Vec<Suggestion> {
+        let pattern = Case::of(typed);
+        let mut suggestions: Vec<Suggestion> = Vec::with_capacity(ranked.len());
+        for Ranked { hit, score } in ranked {
+            for spelling in offered(hit, pattern) {
+                let word = case::restyle(spelling, typed, pattern);
+                if suggestions.iter().all(|earlier| earlier.word != word) {
+                    suggestions.push(Suggestion {
+                        word,
+                        distance: hit.candidate.edits(),
+                        score: *score,
+                    });
+                }
+            }
+        }
+        suggestions.truncate(self.settings.limit);
+        suggestions
+    }
+}
+
+/// Of a key's spellings that differ in case alone (`polish`, `Polish`), one is enough: the one in
+/// the typed pattern or else the commonest. Those that differ in more (`Maße`, `Masse`) all count.
+fn offered<'a>(hit: &Hit<'a>, pattern: Case) -> impl Iterator<Item = &'a str> {
+    let texts = hit.spellings().map(|spelling| spelling.text);
+    let is_alone = texts.clone().nth(1).is_none();
+    texts.clone().filter(move |&text| {
+        is_alone || {
+            let same_letters = texts
+                .clone()
+                .filter(|other| other.to_lowercase() == text.to_lowercase());
+            same_letters.min_by_key(|other| Case::of(other) != pattern) == Some(text)
+        }
+    })
+}
