@@ -1,1 +1,5 @@
-//! Scores metrics on labelled corpora.
+//! Scores spellers on labelled corpora.
+
+mod correction;
+
+pub use correction::{EvalError, Report, evaluate_corrections};

@@ -5,8 +5,13 @@ use crate::error::Fault;
 const THOUSANDS_SEPARATORS: [char; 8] =
     [',', '.', '\'', '’', ' ', '\u{a0}', '\u{2009}', '\u{202f}'];
 
-/// Reads `1234`, `1,234`, `1.234`, `1 234` or `1234.0`.
+/// Reads `1234`, `1,234`, `1.234`, `1 234`, `1234.0` or `1.234E+03`.
 pub fn parse_count(cell: &str) -> Result<u64, Fault> {
+    if cell.starts_with(|c: char| c.is_ascii_digit())
+        && (cell.contains("E+") || cell.contains("e+"))
+    {
+        return parse_scientific(cell);
+    }
     let number = [".0", ".00", ",0", ",00"]
         .iter()
         .find_map(|zero| cell.strip_suffix(zero))
@@ -29,6 +34,14 @@ pub fn parse_count(cell: &str) -> Result<u64, Fault> {
 /// Whether `cell` has the form of a count, however large.
 pub fn is_count(cell: &str) -> bool {
     parse_count(cell) != Err(Fault::NotACount)
+}
+
+fn parse_scientific(cell: &str) -> Result<u64, Fault> {
+    match cell.parse::<f64>() {
+        Ok(number) if number >= u64::MAX as f64 => Err(Fault::CountTooLarge),
+        Ok(number) if number.fract() == 0.0 => Ok(number as u64),
+        _ => Err(Fault::NotACount),
+    }
 }
 
 fn is_grouped(number: &str, separator: char) -> bool {

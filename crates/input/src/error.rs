@@ -71,6 +71,10 @@ pub enum Fault {
     UnclearCount,
     #[error("this may be a title or a phrase; start a title with `#`, or give a phrase a count")]
     TitleOrPhrase,
+    #[error(
+        "this looks like the sum of the counts above; delete it, or move it up if it is a word"
+    )]
+    TotalRow,
     #[error("this looks like a Hunspell dictionary, whose affix flags a word list cannot express")]
     Hunspell,
     #[error(

@@ -10,7 +10,9 @@ use csv_core::ReadFieldResult;
 
 use crate::count::is_count;
 use crate::error::Fault;
-use crate::text::{LINE_ENDS, content_lines, count_line_ends, is_padding, split_line, trim};
+use crate::text::{
+    LINE_ENDS, content_lines, count_line_ends, is_directive, is_padding, split_line, trim,
+};
 
 /// How many rows down a header or a title may be.
 pub const HEAD_ROWS: usize = 10;
@@ -48,6 +50,14 @@ impl<'a> Table<'a> {
         }
     }
 
+    /// Splits at tabs, whatever most lines hold.
+    pub fn with_tabs(self) -> Self {
+        Self {
+            separator: '\t',
+            ..self
+        }
+    }
+
     pub fn is_tabbed(&self) -> bool {
         self.separator == '\t'
     }
@@ -68,12 +78,10 @@ impl<'a> Table<'a> {
         }
     }
 
-    /// Also true of Excel's `sep=;` line. A hashtag with another cell after it is data.
+    /// A hashtag with another cell after it is data.
     fn is_comment(&self, line: &str) -> bool {
         let Some(comment) = line.strip_prefix('#') else {
-            return line
-                .strip_prefix("sep=")
-                .is_some_and(|rest| rest.len() <= 1);
+            return is_directive(line);
         };
         !comment
             .split_once(self.separator)

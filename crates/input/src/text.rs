@@ -49,7 +49,15 @@ pub fn content_lines(mut text: &str) -> impl Iterator<Item = (usize, &str)> {
     });
     (1..)
         .zip(lines)
-        .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
+        .filter(|(_, line)| !line.is_empty() && !line.starts_with('#') && !is_directive(line))
+}
+
+/// A line that a program wraps around data: Excel's `sep=;`, or a Markdown fence.
+pub fn is_directive(line: &str) -> bool {
+    line.starts_with("```")
+        || line
+            .strip_prefix("sep=")
+            .is_some_and(|rest| rest.len() <= 1)
 }
 
 /// Byte-order marks count, since joining files leaves them in the middle.
@@ -62,10 +70,11 @@ pub fn trim(text: &str) -> &str {
 }
 
 /// Checks that `text` can be a word or phrase; `role` names it in the fault.
+/// A no-break space becomes the space that people type.
 pub fn phrase(text: &str, role: &'static str) -> Result<String, Fault> {
     match trim(text) {
         "" => Err(Fault::Missing(role)),
         text if text.contains(char::is_control) => Err(Fault::ControlCharacter(role)),
-        text => Ok(text.to_owned()),
+        text => Ok(text.replace('\u{a0}', " ")),
     }
 }

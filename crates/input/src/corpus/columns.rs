@@ -55,6 +55,15 @@ fn named_columns(headings: &[impl AsRef<str>]) -> Option<[usize; 2]> {
 }
 
 pub fn read_table(table: Table<'_>, corpus: &mut Corpus<Pair>) {
+    // Where few lines have two words, their spaces are inside phrases.
+    let pairs = || table.rows().filter(|row| row.cells.len() > 1).count();
+    let is_one_column = table.is_spaced() && 2 * pairs() < table.rows().count();
+    let table = if is_one_column {
+        table.with_tabs()
+    } else {
+        table
+    };
+
     let mut head = table.rows().take(HEAD_ROWS);
     let header = head.find_map(|row| Some((named_columns(&row.cells)?, row)));
     for row in table.rows() {
@@ -81,9 +90,10 @@ fn unnamed_cells<'a>(row: &'a Row<'_>) -> Result<[&'a str; 2], Fault> {
     }
 }
 
+/// An array that has one record on each line is read too.
 pub fn read_json_lines(text: &str, corpus: &mut Corpus<Pair>) {
-    for (line, json) in content_lines(text) {
-        match serde_json::from_str(json) {
+    for (line, json) in content_lines(text).filter(|(_, json)| !matches!(*json, "[" | "]")) {
+        match serde_json::from_str(json.trim_end_matches(',')) {
             Ok(value) => corpus.add(line, json_cells(&value)),
             Err(_) => corpus.add(
                 line,

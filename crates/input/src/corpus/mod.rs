@@ -62,7 +62,7 @@ pub fn read_corrections(bytes: &[u8]) -> Result<Corpus<Pair>, InputError> {
         rows: Vec::new(),
         unusable: Vec::new(),
     };
-    if mostly(|line| line.starts_with(['{', '['])) {
+    if matches!(sample[..], ["[" | "{", ..]) || mostly(|line| line.starts_with(['{', '['])) {
         columns::read_json_lines(&text, &mut corpus);
     } else if mostly(|line| line.contains(published::ARROW)) {
         published::read_arrows(&text, &mut corpus);

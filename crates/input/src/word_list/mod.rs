@@ -3,27 +3,16 @@
 //! One layout is settled for the whole file, and then every row must fit it. Row by row,
 //! `Windows 10` could not be told from `river 10`.
 
+mod doubts;
+mod header;
+
+use self::header::Columns;
 use crate::count::{is_count, parse_count};
 use crate::error::{Fault, InputError};
-use crate::table::{HEAD_ROWS, Row, Table, find_column};
+use crate::table::{Row, Table};
 use crate::text::{decode, phrase};
 
 const MARK: &str = "never-suggest";
-const WORD_NAMES: &[&str] = &[
-    "word", "words", "term", "token", "phrase", "entry", "lemma", "name",
-];
-const COUNT_NAMES: &[&str] = &[
-    "count",
-    "counts",
-    "frequency",
-    "freq",
-    "wordcount",
-    "freqcount",
-    "occurrences",
-    "weight",
-    "n",
-];
-const MARK_NAMES: &[&str] = &["neversuggest", "mark", "flag", "flags"];
 
 /// A row of a word list.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,7 +46,7 @@ pub fn read_word_list(bytes: &[u8]) -> Result<Vec<Entry>, InputError> {
     if entries.is_empty() {
         return Err(InputError::NoWords);
     }
-    check_as_a_whole(&entries, head_rows > 0)?;
+    doubts::check(&entries, head_rows > 0)?;
     Ok(entries)
 }
 
@@ -77,13 +66,6 @@ enum Layout {
 enum Side {
     First,
     Last,
-}
-
-struct Columns {
-    word: usize,
-    count: Option<usize>,
-    mark: Option<usize>,
-    width: usize,
 }
 
 impl Layout {
@@ -110,15 +92,18 @@ impl Layout {
         let (cells, is_marked) = unmarked_cells(row);
         let entry = |word: &str, count: &str| {
             // A list with a mark on few rows shows too few separators to be split at them.
-            let marked = word
-                .strip_suffix(MARK)
-                .and_then(|word| word.trim_end().strip_suffix([',', ';']));
+            let before_mark = if is_marked {
+                Some(word)
+            } else {
+                word.strip_suffix(MARK)
+            };
+            let unmarked = before_mark.and_then(|word| word.trim_end().strip_suffix([',', ';']));
             Ok(Entry {
-                word: phrase(marked.unwrap_or(word), "word")?,
+                word: phrase(unmarked.unwrap_or(word), "word")?,
                 count: (!count.is_empty())
                     .then(|| parse_count(count))
                     .transpose()?,
-                never_suggest: is_marked || marked.is_some(),
+                never_suggest: is_marked || unmarked.is_some(),
                 line: row.line,
             })
         };
@@ -166,56 +151,8 @@ impl Layout {
     }
 }
 
-impl Columns {
-    /// Finds the header, and says how many rows down it is. None follows a row with a count.
-    fn find(table: Table<'_>) -> Option<(Self, usize)> {
-        let head = table.rows().take(HEAD_ROWS);
-        head.take_while(|row| {
-            table.is_spaced() && row.cells.len() > 2 || !row.filled().any(is_count)
-        })
-        .zip(1..)
-        .find_map(|(row, rows)| Some((Self::named_by(&row)?, rows)))
-    }
-
-    /// `word` alone is an entry, and so is `word` with a count or the mark.
-    fn named_by(row: &Row<'_>) -> Option<Self> {
-        if unmarked_cells(row).0.len() < 2 || row.filled().any(is_count) {
-            return None;
-        }
-        Some(Self {
-            word: find_column(&row.cells, WORD_NAMES)?,
-            count: find_column(&row.cells, COUNT_NAMES),
-            mark: find_column(&row.cells, MARK_NAMES),
-            width: row.cells.len(),
-        })
-    }
-
-    /// Checks the cells beside the word and count, and says whether they mark the entry.
-    fn is_flagged(&self, row: &Row<'_>) -> Result<bool, Fault> {
-        // The mark needs no heading.
-        let ends_in_mark = is_mark(row.cell(self.width));
-        row.check_width(self.width + usize::from(ends_in_mark))?;
-        let is_other =
-            |(column, cell): (usize, &std::borrow::Cow<str>)| column != self.word && is_count(cell);
-        if self.count.is_none() && self.mark.is_none() && row.cells.iter().enumerate().any(is_other)
-        {
-            return Err(Fault::Expected(
-                "a header that names the column of counts `count`",
-            ));
-        }
-        let flag = self.mark.map_or("", |column| row.cell(column));
-        match flag.to_ascii_lowercase().as_str() {
-            "" | "0" | "no" | "false" => Ok(false),
-            flag if is_mark(flag) || matches!(flag, "1" | "yes" | "true" | "x") => Ok(true),
-            _ => Err(Fault::Expected(
-                "`never-suggest`, `yes`, `no` or nothing as the mark",
-            )),
-        }
-    }
-}
-
 fn is_mark(cell: &str) -> bool {
-    cell.eq_ignore_ascii_case(MARK) || cell.eq_ignore_ascii_case("never_suggest")
+    cell.eq_ignore_ascii_case(MARK)
 }
 
 /// The cells that are not empty, without a final mark, and whether there was one.
@@ -244,38 +181,4 @@ fn count_side<'a>(rows: impl Iterator<Item = Row<'a>>) -> (Side, bool) {
         Side::Last
     };
     (side, 2 * first.max(last) >= all.max(1))
-}
-
-/// Refuses entries that are fine alone, but that the rest of the list shows to be something else.
-fn check_as_a_whole(entries: &[Entry], has_header: bool) -> Result<(), InputError> {
-    let has_count = |entry: &Entry| entry.count.is_some();
-    let counted = entries.iter().filter(|entry| has_count(entry)).count();
-    let [first, rest @ ..] = entries else {
-        return Ok(());
-    };
-    if counted == 0 {
-        let has_flags = |entry: &Entry| entry.word.contains('/');
-        if is_count(&first.word) && rest.iter().any(has_flags) {
-            return Err(Fault::Hunspell.at(first.line));
-        }
-        return Ok(());
-    }
-
-    let mut with_stray_count = entries.iter().filter(|entry| {
-        let tail = || entry.word.rsplit_once([' ', ',', ';']);
-        !has_count(entry) && tail().is_some_and(|(_, tail)| is_count(tail))
-    });
-    let titles = entries
-        .iter()
-        .take_while(|entry| !has_count(entry) && !entry.never_suggest && entry.word.contains(' '));
-    let titles = titles.count();
-    if !has_header && (1..counted).contains(&titles) && titles + counted == entries.len() {
-        return Err(Fault::TitleOrPhrase.at(first.line));
-    }
-    match with_stray_count.next() {
-        Some(entry) if 2 * (counted + 1 + with_stray_count.count()) > entries.len() => {
-            Err(Fault::UnclearCount.at(entry.line))
-        }
-        _ => Ok(()),
-    }
 }

@@ -1,0 +1,198 @@
+//! Word lists as people save them.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use spelld_input::{Fault, InputError, read_corrections, read_word_list};
+
+/// Entries as `word=count`, with `!` for the mark.
+fn read(file: impl AsRef<[u8]>) -> String {
+    let entries = read_word_list(file.as_ref())
+        .unwrap()
+        .into_iter()
+        .map(|entry| {
+            let count = entry
+                .count
+                .map(|count| format!("={count}"))
+                .unwrap_or_default();
+            format!(
+                "{}{count}{}",
+                entry.word,
+                if entry.never_suggest { "!" } else { "" }
+            )
+        });
+    entries.collect::<Vec<_>>().join("|")
+}
+
+#[test]
+fn every_way_to_save_a_list_gives_the_same_entries() {
+    for file in [
+        "river\t1200\nice cream\t5\nC#\t3\n",
+        "\u{feff}river 1200\r\nice cream 5\r\nC# 3",
+        "river 1,200\rice cream  5\rC# 3\r",
+        "river 1200\n\"ice cream\" 5\nC# 3 # a language\n",
+        "   1200 river\n      5 ice cream\n      3 C#\n",
+        "word count\nriver 1200\nice cream 5\nC# 3\n",
+        "1200\triver\n5\tice cream\n3\tC#\n",
+        "\"river\", \"1,200\"\n\"ice cream\" , 5\n C# ,3\n",
+        "sep=;\nriver;1.200;;\n;;;\nice\u{a0}cream;5;;\nC#;3;;\n",
+        "river;1,200\nice cream;5\nC#;3\n",
+        "river\t1 200\n\n# \"unclosed, quote\nice cream\t5.0\n\u{feff}C#\t3\t# a language\n",
+        "\triver\t1.2E+03\n\tice cream\t5\n\tC#\t3\n",
+        "Our words\n\nRank,Frequency,Word,Note\n1,1200,river,\"two\nlines\"\n2,5,ice cream\n3,3,C#,\n",
+        "#word\tcount\nriver\t1200\nice cream\t5\nC#\t3\n",
+        "```csv\nriver,1200\nice cream,5\nC#,3\n```\n",
+    ] {
+        assert_eq!(read(file), "river=1200|ice cream=5|C#=3", "{file:?}");
+    }
+}
+
+#[test]
+fn utf16_is_read_in_both_byte_orders() {
+    let units = || "\u{feff}café\t5\r\n".encode_utf16();
+    for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        assert_eq!(
+            read(units().flat_map(to_bytes).collect::<Vec<_>>()),
+            "café=5"
+        );
+    }
+}
+
+#[test]
+fn no_real_word_is_lost() {
+    for (file, entries) in [
+        ("river\r\nlake\r\n", "river|lake"),
+        ("word\ncount\n", "word|count"),
+        ("word count\nriver\n", "word count|river"),
+        ("word\t9\ncount\t4\n", "word=9|count=4"),
+        (
+            "cat6a\nWindows 10\ndon't\nWashington, D.C.\n'tis\n",
+            "cat6a|Windows 10|don't|Washington, D.C.|'tis",
+        ),
+        ("\"iPhone 15\"\n\"iPhone 16\"\n", "iPhone 15|iPhone 16"),
+        ("Windows 10\t4\n1984\t2\nlake\n", "Windows 10=4|1984=2|lake"),
+        ("#note\n#rust\t5\nlake\t3\n", "#rust=5|lake=3"),
+        (
+            "\"ajar\t1\n5\" disk\t2\nlake\t3\n",
+            "\"ajar=1|5\" disk=2|lake=3",
+        ),
+        (
+            "river 5\nlake 3\nriver 5000000000\n",
+            "river=5|lake=3|river=5000000000",
+        ),
+    ] {
+        assert_eq!(read(file), entries, "{file:?}");
+    }
+}
+
+#[test]
+fn the_mark_is_read_with_or_without_a_count() {
+    for (file, entries) in [
+        (
+            "darn\t5\tnever-suggest\nheck\t\tnever-suggest\n",
+            "darn=5!|heck!",
+        ),
+        ("word\tnever-suggest\nriver\nlake\n", "word!|river|lake"),
+        (
+            "darn 5 never-suggest\nheck never-suggest\nlake 3\n",
+            "darn=5!|heck!|lake=3",
+        ),
+        (
+            "river\nlake\ndarn,never-suggest\nsea\nheck; never-suggest\n",
+            "river|lake|darn!|sea|heck!",
+        ),
+        (
+            "word,count,never-suggest\ndarn,5,yes\nlake,3,\n",
+            "darn=5!|lake=3",
+        ),
+        (
+            "word,count\ndarn,5,never-suggest\nheck,never-suggest\n",
+            "darn=5!|heck!",
+        ),
+        ("word,never_suggest\ndarn,TRUE\nlake,FALSE\n", "darn!|lake"),
+    ] {
+        assert_eq!(read(file), entries, "{file:?}");
+    }
+}
+
+#[test]
+fn a_wrong_or_ambiguous_row_is_named() {
+    for (file, line, fault) in [
+        (
+            "river 5\nlake 99999999999999999999\n",
+            2,
+            Fault::CountTooLarge,
+        ),
+        ("river\t5\r\n\r\nlake\t-3\r\n", 3, Fault::NotACount),
+        ("river\t4.12\n", 1, Fault::NotACount),
+        ("Wort;Anzahl\nFluss;5\n", 1, Fault::NotACount),
+        ("river 5\nlake many\nsea 2\n", 2, Fault::NoCountAmongCounts),
+        ("river 1 200\nlake 3\n", 1, Fault::UnclearCount),
+        ("river\t5\nlake 3\nsea 2\n", 2, Fault::UnclearCount),
+        ("river,1,200\n", 1, Fault::NotAMark),
+        ("word,count\nriver,1,200\n", 2, Fault::UnnamedColumn(3)),
+        ("river\t5\n\t3\n", 2, Fault::Missing("word")),
+        ("12\n7\n", 1, Fault::Missing("word")),
+        ("Our words\nriver\t5\nlake\t3\n", 1, Fault::TitleOrPhrase),
+        ("river\t5\nlake\t3\nTotal\t8\n", 3, Fault::TotalRow),
+        ("2\nlake/S\nriver\n", 1, Fault::Hunspell),
+        (
+            "word,n,note\nsea,1,\"a\nb\"\n\"ri\nver\",5\n",
+            4,
+            Fault::ControlCharacter("word"),
+        ),
+    ] {
+        assert_eq!(
+            read_word_list(file.as_bytes()),
+            Err(InputError::Row { line, fault }),
+            "{file:?}"
+        );
+    }
+}
+
+#[test]
+fn a_file_that_is_no_list_is_refused() {
+    let latin1 = InputError::Encoding {
+        line: 2,
+        encoding: "UTF-8",
+    };
+    assert_eq!(read_word_list(b"river\r\nk\xe4se\r\n"), Err(latin1));
+    assert_eq!(
+        read_word_list(b"PK\x03\x04\0\xff"),
+        Err(InputError::Binary { line: 1 })
+    );
+    for empty in ["", "\u{feff}", "# nothing\n\n", "word,count\n", ",,\n"] {
+        assert_eq!(
+            read_word_list(empty.as_bytes()),
+            Err(InputError::NoWords),
+            "{empty:?}"
+        );
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn what_a_csv_writer_wrote_is_read_back(
+        rows in prop::collection::vec(("[aé\"]([aé\" ,;']{0,4}[aé\"])?", any::<u64>()), 1..8),
+        separator in prop::sample::select(&b"\t;,"[..]),
+    ) {
+        let mut writer = csv::WriterBuilder::new().delimiter(separator).from_writer(Vec::new());
+        writer.write_record(["word", "count"]).unwrap();
+        for row in &rows {
+            writer.serialize(row).unwrap();
+        }
+        let entries = read_word_list(&writer.into_inner().unwrap()).unwrap();
+        let read: Vec<_> = entries.into_iter().map(|entry| (entry.word, entry.count.unwrap())).collect();
+        prop_assert_eq!(read, rows);
+    }
+
+    #[test]
+    fn any_text_gives_clean_words_or_an_error(file in "([é1\"#$:,;\t\r\n \u{feff}]|->|never-suggest){0,24}") {
+        let entries = read_word_list(file.as_bytes()).into_iter().flatten().map(|entry| entry.word);
+        let pairs = read_corrections(file.as_bytes()).into_iter().flat_map(|corpus| corpus.rows);
+        for word in entries.chain(pairs.flat_map(|pair| [pair.wrong, pair.right])) {
+            prop_assert!(!word.is_empty() && word == word.trim() && !word.contains(char::is_control));
+        }
+    }
+}
