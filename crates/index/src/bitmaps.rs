@@ -28,24 +28,34 @@ impl Bitmaps {
     /// Bit `n` of each bitmap stands for the key `ids[n]`, which has `length` characters.
     pub fn new(keys: &Strings, ids: &[u32], length: usize, alphabet: &Alphabet) -> Self {
         let width = ids.len().div_ceil(BLOCK_KEYS);
+        let symbols = |id| {
+            keys.get(id)
+                .chars()
+                .map(|c| usize::from(alphabet.symbol(c)))
+        };
+
+        // Counting first lets the bitmaps be allocated once, at their size.
         let mut starts = vec![[0; SYMBOLS]; length + 2 * MARGIN];
-        let mut blocks = vec![Block::default(); width];
-        let mut initials = blocks.clone();
-        for (n, &id) in ids.iter().enumerate() {
-            let (block, lane) = (n / BLOCK_KEYS, n % BLOCK_KEYS / 64);
-            let symbols = keys.get(id).chars().map(|c| alphabet.symbol(c));
-            // The empty key is foreign to no query.
-            initials[block].0[lane] |= symbols.clone().next().map_or(u64::MAX, |first| 1 << first);
-            for (at_position, symbol) in starts[MARGIN..].iter_mut().zip(symbols) {
-                let start = &mut at_position[usize::from(symbol)];
-                if *start == 0 {
-                    *start = blocks.len() as u32;
-                    blocks.resize(blocks.len() + width, Block::default());
+        let mut end = width;
+        for &id in ids {
+            for (at_position, symbol) in starts[MARGIN..].iter_mut().zip(symbols(id)) {
+                if at_position[symbol] == 0 {
+                    at_position[symbol] = end as u32;
+                    end += width;
                 }
-                blocks[*start as usize + block].0[lane] |= 1 << (n % 64);
             }
         }
-        blocks.shrink_to_fit();
+
+        let mut blocks = vec![Block::default(); end];
+        let mut initials = vec![Block::default(); width];
+        for (n, &id) in ids.iter().enumerate() {
+            let (block, lane) = (n / BLOCK_KEYS, n % BLOCK_KEYS / 64);
+            // The empty key is foreign to no query.
+            initials[block].0[lane] |= symbols(id).next().map_or(u64::MAX, |first| 1 << first);
+            for (at_position, symbol) in starts[MARGIN..].iter().zip(symbols(id)) {
+                blocks[at_position[symbol] as usize + block].0[lane] |= 1 << (n % 64);
+            }
+        }
         Self {
             starts,
             blocks,

@@ -54,6 +54,23 @@ impl Word {
         })
     }
 
+    fn spelling(&self) -> &str {
+        if self.text.is_empty() {
+            &self.key
+        } else {
+            &self.text
+        }
+    }
+
+    fn record(&self, has_more: bool) -> SpellingRecord {
+        let flag = |is_set, flag| if is_set { flag } else { 0 };
+        SpellingRecord {
+            count: self.count.into(),
+            flags: flag(self.never_suggest, SpellingRecord::NEVER_SUGGEST)
+                | flag(has_more, SpellingRecord::MORE),
+        }
+    }
+
     fn weight(&self) -> f64 {
         (self.count as f64).max(UNSEEN_WEIGHT)
     }
@@ -75,48 +92,37 @@ pub fn compile(entries: Vec<Entry>) -> Result<Bytes, DictionaryError> {
         by_key.clone().map(|spellings| &*spellings[0].key),
     )?;
 
-    let mut first_spelling = 0;
-    let key_record = |spellings: &[Word]| {
-        let offered: f64 = spellings
-            .iter()
-            .filter(|word| !word.never_suggest)
-            .map(Word::weight)
-            .sum();
-        let log_frequency = ((offered / total).ln() as f32).min(0.0).into();
-        let record = KeyRecord {
-            log_frequency,
-            first_spelling: first_spelling.into(),
-        };
-        first_spelling += spellings.len() as u32;
-        record
-    };
-    file.add(
-        KEY_RECORDS,
-        by_key.map(key_record).collect::<Vec<_>>().as_bytes(),
-    );
-
-    let spelling_record = |word: &Word| SpellingRecord {
-        count: word.count.into(),
-        flags: if word.never_suggest {
-            SpellingRecord::NEVER_SUGGEST
-        } else {
-            0
-        },
-    };
-    file.add(
-        SPELLING_RECORDS,
-        words
-            .iter()
-            .map(spelling_record)
-            .collect::<Vec<_>>()
-            .as_bytes(),
-    );
-    Strings::write(
-        &mut file,
-        SPELLING_TEXTS,
-        words.iter().map(|word| &*word.text),
-    )?;
+    let (mut keys, mut records, mut texts) = (Vec::new(), Vec::new(), Vec::new());
+    for spellings in by_key {
+        let offered = spellings.iter().filter(|word| !word.never_suggest);
+        let share = offered.map(Word::weight).sum::<f64>() / total;
+        let count_or_spellings = plain_count(spellings).unwrap_or_else(|| {
+            let first = KeyRecord::LISTED + records.len() as u32;
+            records.extend(
+                (1..)
+                    .zip(spellings)
+                    .map(|(nth, word)| word.record(nth < spellings.len())),
+            );
+            texts.extend(spellings.iter().map(Word::spelling));
+            first
+        });
+        keys.push(KeyRecord {
+            log_frequency: (share.ln() as f32).min(0.0).into(),
+            count_or_spellings: count_or_spellings.into(),
+        });
+    }
+    file.add(KEY_RECORDS, keys.as_bytes());
+    file.add(SPELLING_RECORDS, records.as_bytes());
+    Strings::write(&mut file, SPELLING_TEXTS, texts)?;
     Ok(file.finish())
+}
+
+/// The count of a key that needs no spelling records.
+fn plain_count(spellings: &[Word]) -> Option<u32> {
+    let [only] = spellings else { return None };
+    let is_plain =
+        only.text.is_empty() && !only.never_suggest && only.count < KeyRecord::LISTED.into();
+    is_plain.then_some(only.count as u32)
 }
 
 /// Sorts by key, adds up repeats, and puts each key's commonest spelling first.

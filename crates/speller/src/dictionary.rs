@@ -1,7 +1,7 @@
 //! A compiled dictionary: folded keys, and under each its spellings and frequency.
 
 use std::borrow::Cow;
-use std::ops::Range;
+use std::iter::successors;
 use std::path::{Path, PathBuf};
 
 use bytes::Bytes;
@@ -54,8 +54,17 @@ pub enum DictionaryError {
 pub struct KeyRecord {
     /// Of the spellings that may be suggested; minus infinity if there is none.
     pub log_frequency: F32,
-    /// The key's spellings run from here to the next key's first.
-    pub first_spelling: U32,
+    /// Most keys are their own and only spelling, and this is its count. For the rest it is
+    /// [`KeyRecord::LISTED`] plus the number of their first spelling record.
+    pub count_or_spellings: U32,
+}
+
+impl KeyRecord {
+    pub const LISTED: u32 = 1 << 31;
+
+    fn first_listed(&self) -> Option<u32> {
+        self.count_or_spellings.get().checked_sub(Self::LISTED)
+    }
 }
 
 #[derive(FromBytes, IntoBytes, Immutable, Unaligned)]
@@ -67,6 +76,8 @@ pub struct SpellingRecord {
 
 impl SpellingRecord {
     pub const NEVER_SUGGEST: u8 = 1;
+    /// The next record is another spelling of the same key.
+    pub const MORE: u8 = 2;
 }
 
 /// One way to write a key.
@@ -86,7 +97,6 @@ pub struct Dictionary {
     index: Index,
     keys: Column<KeyRecord>,
     spellings: Column<SpellingRecord>,
-    /// Empty where the spelling is the key itself, as most are.
     texts: Strings,
 }
 
@@ -135,11 +145,16 @@ impl Dictionary {
         let keys = Column::<KeyRecord>::open(&sections, KEY_RECORDS)?;
         let spellings = Column::<SpellingRecord>::open(&sections, SPELLING_RECORDS)?;
         let texts = Strings::open(&sections, SPELLING_TEXTS)?;
-        if texts.count() != spellings.len() {
+        let runs_over = spellings
+            .last()
+            .is_some_and(|last| last.flags & SpellingRecord::MORE != 0);
+        if texts.count() != spellings.len() || runs_over {
             return Err(FormatError::Section(SPELLING_RECORDS));
         }
         let is_sound = |key: &KeyRecord| {
-            (key.first_spelling.get() as usize) < spellings.len() && key.log_frequency.get() <= 0.0
+            key.first_listed()
+                .is_none_or(|first| (first as usize) < spellings.len())
+                && key.log_frequency.get() <= 0.0
         };
         if keys.len() != index.keys().count() || !keys.iter().all(is_sound) {
             return Err(FormatError::Section(KEY_RECORDS));
@@ -160,7 +175,11 @@ impl Dictionary {
 
     /// How many entries it has, each spelling counting once.
     pub fn words(&self) -> usize {
-        self.spellings.len()
+        let further = self
+            .spellings
+            .iter()
+            .filter(|record| record.flags & SpellingRecord::MORE != 0);
+        self.keys.len() + further.count()
     }
 
     /// Builds the search tables now, instead of during the first searches.
@@ -183,29 +202,26 @@ impl Dictionary {
 
     /// The spellings of the key `id`, commonest first.
     pub fn spellings(&self, id: u32) -> impl Iterator<Item = Spelling<'_>> + Clone {
-        self.spelling_ids(id).map(move |spelling| {
-            let record = &self.spellings[spelling as usize];
-            let text = Some(self.texts.get(spelling)).filter(|text| !text.is_empty());
-            Spelling {
-                text: text.unwrap_or_else(|| self.index.keys().get(id)),
-                count: record.count.get(),
-                never_suggest: record.flags & SpellingRecord::NEVER_SUGGEST != 0,
-            }
-        })
+        let key = &self.keys[id as usize];
+        let plain = key.first_listed().is_none().then(|| Spelling {
+            text: self.index.keys().get(id),
+            count: key.count_or_spellings.get().into(),
+            never_suggest: false,
+        });
+        let has = |at: u32, flag| self.spellings[at as usize].flags & flag != 0;
+        let listed = successors(key.first_listed(), move |&at| {
+            has(at, SpellingRecord::MORE).then_some(at + 1)
+        });
+        plain.into_iter().chain(listed.map(move |at| Spelling {
+            text: self.texts.get(at),
+            count: self.spellings[at as usize].count.get(),
+            never_suggest: has(at, SpellingRecord::NEVER_SUGGEST),
+        }))
     }
 
     /// The logarithm of the key's share of all counts, or `None` if it is never suggested.
     #[inline]
     pub(crate) fn log_frequency(&self, id: u32) -> Option<f32> {
         Some(self.keys[id as usize].log_frequency.get()).filter(|log| log.is_finite())
-    }
-
-    fn spelling_ids(&self, id: u32) -> Range<u32> {
-        let first = |id: usize| {
-            self.keys
-                .get(id)
-                .map_or(self.words() as u32, |key| key.first_spelling.get())
-        };
-        first(id as usize)..first(id as usize + 1)
     }
 }
