@@ -36,8 +36,8 @@ impl Resources {
     pub fn load(&self, plugins: Plugins) -> Result<Service> {
         let dictionaries = Dictionaries::load(&self.dictionaries)?;
         let registry = match plugins {
-            Plugins::Open => Registry::load(self.registry_config()?)?,
-            Plugins::Skip => Registry::built_in(),
+            Plugins::Skip if self.plugin_dir.is_none() => Registry::built_in(),
+            _ => Registry::load(self.registry_config()?)?,
         };
         Ok(Service::new(dictionaries, registry))
     }

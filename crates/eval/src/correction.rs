@@ -70,8 +70,7 @@ fn rank_of_label(speller: &Speller, pair: &Pair) -> Result<Option<usize>, EvalEr
         Ok(correction) if correction.known => return Ok(None),
         Ok(correction) => correction.suggestions,
         Err(
-            CorrectError::Empty
-            | CorrectError::TooLong { .. }
+            CorrectError::Length(_)
             | CorrectError::Metric(ScoreError::Refused(_)),
         ) => return Ok(None),
         Err(CorrectError::Metric(failure)) => return Err(EvalError::Metric(failure)),

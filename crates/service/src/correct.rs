@@ -4,20 +4,17 @@ use spelld_proto::{
     CorrectBatchRequest, CorrectBatchResponse, CorrectRequest, CorrectResponse, CorrectResult,
     CorrectStreamRequest, CorrectStreamResponse, Options, Suggestion,
 };
-use spelld_speller::{Correction, Speller};
+use spelld_speller::Speller;
 
-use crate::limits::{MAX_BATCH_WORDS, MAX_WORD_CHARS, at_most};
+use crate::limits::{MAX_BATCH_WORDS, at_most};
 use crate::snapshot::Snapshot;
 use crate::{KeepGoing, Service, ServiceError};
-
-/// The speller normalises a word before it counts characters, which megabytes do not deserve.
-const SURELY_TOO_LONG_BYTES: usize = 64 * MAX_WORD_CHARS;
 
 impl Service {
     /// Answers `Correct`.
     pub fn correct(&self, request: CorrectRequest) -> Result<CorrectResponse, ServiceError> {
         let options = request.options.unwrap_or_default();
-        let correction = correct(&self.snapshot().speller(&options)?, &request.word)?;
+        let correction = self.snapshot().speller(&options)?.correct(&request.word)?;
         Ok(CorrectResponse {
             word: request.word,
             known: correction.known,
@@ -103,22 +100,15 @@ fn answer_each<Item, Answer>(
     Ok(answers)
 }
 
-fn correct(speller: &Speller, word: &str) -> Result<Correction, ServiceError> {
-    if word.len() > SURELY_TOO_LONG_BYTES {
-        return Err(ServiceError::WORD_TOO_LONG);
-    }
-    Ok(speller.correct(word)?)
-}
-
 fn verdict(speller: &Speller, word: String) -> CorrectResult {
-    match correct(speller, &word) {
+    match speller.correct(&word) {
         Ok(correction) => CorrectResult {
             word,
             known: correction.known,
             suggestions: to_wire(correction.suggestions),
             error: None,
         },
-        Err(error) => failure(word, error),
+        Err(error) => failure(word, error.into()),
     }
 }
 

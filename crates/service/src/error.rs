@@ -2,7 +2,7 @@
 
 use spelld_plugin::ScoreError;
 use spelld_proto::ItemError;
-use spelld_speller::{CorrectError, MAX_WORD_CHARS};
+use spelld_speller::{CorrectError, LengthError, MAX_WORD_CHARS};
 use tonic::{Code, Status};
 
 /// A status message travels in a header, and clients drop calls whose headers pass 8 KB.
@@ -86,8 +86,8 @@ impl ServiceError {
 impl From<CorrectError> for ServiceError {
     fn from(error: CorrectError) -> Self {
         match error {
-            CorrectError::Empty => Self::invalid("word", "must not be empty"),
-            CorrectError::TooLong { .. } => Self::WORD_TOO_LONG,
+            CorrectError::Length(LengthError::Empty) => Self::invalid("word", "must not be empty"),
+            CorrectError::Length(LengthError::TooLong) => Self::WORD_TOO_LONG,
             CorrectError::Metric(error) => Self::Metric(error),
         }
     }

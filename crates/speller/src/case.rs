@@ -9,6 +9,8 @@ pub enum Case {
     Lower,
     /// The first letter alone.
     Title,
+    /// The first letter of each of several parts: `Ice Cream`, `Well-Known`.
+    Headline,
     /// Two or more, and no small letters.
     Upper,
     /// Anything else.
@@ -21,6 +23,9 @@ impl Case {
             0 => Self::Lower,
             1 if starts_with_capital(word) => Self::Title,
             2.. if !word.chars().any(|c| c.is_lowercase() && c != 'ß') => Self::Upper,
+            capitals if parts(word).count() == capitals && parts(word).all(starts_with_capital) => {
+                Self::Headline
+            }
             _ => Self::Mixed,
         }
     }
@@ -35,7 +40,7 @@ pub fn is_right(typed: &str, entry: &str) -> bool {
     match Case::of(typed) {
         Case::Lower => false,
         Case::Upper => true,
-        Case::Title | Case::Mixed => takes_capital(entry) && normalize(&capitalize(entry)) == typed,
+        pattern => normalize(&restyle(entry, typed, pattern)) == typed,
     }
 }
 
@@ -43,9 +48,8 @@ pub fn is_right(typed: &str, entry: &str) -> bool {
 pub fn restyle(entry: &str, typed: &str, pattern: Case) -> String {
     match pattern {
         Case::Upper => entry.to_uppercase(),
-        Case::Title | Case::Mixed if starts_with_capital(typed) && takes_capital(entry) => {
-            capitalize(entry)
-        }
+        Case::Headline => parts(entry).map(capitalize).collect(),
+        Case::Title | Case::Mixed if starts_with_capital(typed) => capitalize(entry),
         _ => entry.to_owned(),
     }
 }
@@ -56,15 +60,18 @@ fn starts_with_capital(word: &str) -> bool {
         .is_some_and(char::is_uppercase)
 }
 
-/// `iPhone` stays as it is at the start of a sentence, but `de Gaulle` does not.
-fn takes_capital(entry: &str) -> bool {
-    !entry
-        .chars()
-        .take_while(|c| !matches!(c, ' ' | '-'))
-        .any(char::is_uppercase)
+fn parts(word: &str) -> impl Iterator<Item = &str> {
+    word.split_inclusive([' ', '-'])
 }
 
 fn capitalize(word: &str) -> String {
+    // `iPhone` stays as it is at the start of a sentence, but `de Gaulle` does not.
+    if parts(word)
+        .take(1)
+        .any(|first| first.contains(char::is_uppercase))
+    {
+        return word.to_owned();
+    }
     let (marks, letters) = word.split_at(word.find(char::is_alphanumeric).unwrap_or(0));
     let mut letters = letters.chars();
     let mut capital = letters.next().into_iter().flat_map(char::to_uppercase);

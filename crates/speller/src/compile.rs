@@ -9,11 +9,10 @@ use spelld_index::{FileWriter, Index, Strings};
 use spelld_input::Entry;
 use zerocopy::IntoBytes;
 
-use crate::MAX_WORD_CHARS;
 use crate::dictionary::{
     DictionaryError, KEY_RECORDS, KeyRecord, SPELLING_RECORDS, SPELLING_TEXTS, SpellingRecord,
 };
-use crate::fold::{fold, normalize};
+use crate::fold::{checked, fold};
 
 /// The count of an entry that has none.
 const DEFAULT_COUNT: u64 = 1;
@@ -30,17 +29,12 @@ struct Word {
 
 impl Word {
     fn new(entry: Entry) -> Result<Self, DictionaryError> {
-        let text = match normalize(&entry.word) {
-            Cow::Owned(normalized) => normalized,
-            Cow::Borrowed(_) => entry.word,
-        };
-        let chars = text.chars().count();
-        if !(1..=MAX_WORD_CHARS).contains(&chars) {
-            return Err(DictionaryError::EntryLength {
-                line: entry.line,
-                chars,
-            });
-        }
+        let line = entry.line;
+        let text =
+            match checked(&entry.word).map_err(|cause| DictionaryError::Entry { line, cause })? {
+                Cow::Borrowed(same) if same.len() == entry.word.len() => entry.word,
+                changed => changed.into_owned(),
+            };
         let (key, text) = match fold(&text) {
             key if key == text => (text, String::new()),
             key => (key.into_owned(), text),
@@ -138,6 +132,11 @@ fn merged(mut words: Vec<Word>) -> Vec<Word> {
     });
     for spellings in words.chunk_by_mut(|a, b| a.key == b.key) {
         spellings.sort_by_key(|word| Reverse(word.count));
+        // Or a marked word would be offered in another case.
+        let never_suggest = spellings.iter().any(|word| word.never_suggest);
+        spellings
+            .iter_mut()
+            .for_each(|word| word.never_suggest = never_suggest);
     }
     words
 }

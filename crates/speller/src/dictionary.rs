@@ -10,7 +10,7 @@ use spelld_input::{Entry, InputError};
 use zerocopy::little_endian::{F32, U32, U64};
 use zerocopy::{FromBytes, Immutable, IntoBytes, Unaligned};
 
-use crate::{MAX_WORD_CHARS, compile, fold};
+use crate::{LengthError, compile, fold};
 
 pub const KEY_RECORDS: Tag = *b"krec";
 pub const SPELLING_RECORDS: Tag = *b"srec";
@@ -38,13 +38,16 @@ pub enum DictionaryError {
     /// The compiled file is damaged, or from a later release.
     #[error(transparent)]
     Format(#[from] FormatError),
+    /// A word given with a request is empty or too long.
+    #[error(transparent)]
+    ExtraWord(#[from] LengthError),
     /// An entry is empty or too long.
-    #[error("line {line}: an entry has 1 to {MAX_WORD_CHARS} characters, and this has {chars}")]
-    EntryLength {
-        /// The entry's line, or its place in a list.
+    #[error("line {line}: {cause}")]
+    Entry {
+        /// The entry's line.
         line: usize,
-        /// Its length.
-        chars: usize,
+        /// What is wrong with it.
+        cause: LengthError,
     },
 }
 

@@ -6,30 +6,54 @@ use std::borrow::Cow;
 
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
+use crate::MAX_WORD_CHARS;
+
 /// The typographer's apostrophe, and the one that counts as a letter.
 pub const CURLY_APOSTROPHES: [char; 2] = ['\u{2019}', '\u{2BC}'];
-/// Hints about line breaks: the soft hyphen, the word joiner and its older form.
-const INVISIBLE: [char; 3] = ['\u{AD}', '\u{2060}', '\u{FEFF}'];
+/// No word within the limit takes more, however it is encoded.
+const MAX_WORD_BYTES: usize = 64 * MAX_WORD_CHARS;
 
-/// Composes accents (NFC), straightens apostrophes and drops invisible break hints.
+/// Why a string cannot be a word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum LengthError {
+    /// There is nothing but white space.
+    #[error("a word must not be empty")]
+    Empty,
+    /// It is over [`MAX_WORD_CHARS`].
+    #[error("a word has at most {MAX_WORD_CHARS} characters")]
+    TooLong,
+}
+
+/// Trims and normalises a word, if it is within the limits.
+pub fn checked(word: &str) -> Result<Cow<'_, str>, LengthError> {
+    if word.len() > MAX_WORD_BYTES {
+        return Err(LengthError::TooLong);
+    }
+    let word = normalize(word.trim());
+    match word.chars().count() {
+        0 => Err(LengthError::Empty),
+        1..=MAX_WORD_CHARS => Ok(word),
+        _ => Err(LengthError::TooLong),
+    }
+}
+
+/// Composes accents (NFC), straightens apostrophes and drops hints about line breaks.
 pub fn normalize(word: &str) -> Cow<'_, str> {
-    let is_rewritten = |c| CURLY_APOSTROPHES.contains(&c) || INVISIBLE.contains(&c);
-    if word.is_ascii()
-        || !word.contains(is_rewritten) && is_nfc_quick(word.chars()) == IsNormalized::Yes
-    {
+    let is_plain = || word.chars().all(|c| plain(c) == Some(c));
+    if word.is_ascii() || is_plain() && is_nfc_quick(word.chars()) == IsNormalized::Yes {
         return word.into();
     }
-    let visible = word.chars().filter(|c| !INVISIBLE.contains(c));
-    visible
-        .map(|c| {
-            if CURLY_APOSTROPHES.contains(&c) {
-                '\''
-            } else {
-                c
-            }
-        })
-        .nfc()
-        .collect()
+    word.chars().filter_map(plain).nfc().collect()
+}
+
+fn plain(c: char) -> Option<char> {
+    match c {
+        '\u{AD}' | '\u{200B}' | '\u{2060}' | '\u{FEFF}' => None,
+        '\u{A0}' | '\u{202F}' => Some(' '),
+        '\u{2010}' | '\u{2011}' => Some('-'),
+        c if CURLY_APOSTROPHES.contains(&c) => Some('\''),
+        c => Some(c),
+    }
 }
 
 /// A normalised word in one case, accents kept: its key in the index.
@@ -45,7 +69,7 @@ pub fn fold(normalized: &str) -> Cow<'_, str> {
         match c {
             c if folds_to_itself(c) => folded.push(c),
             'ẞ' => folded.push_str("ss"),
-            // Through capitals, so that `ß` meets `ss` and `ς` meets `σ`.
+            // Through capitals, so that `ß` meets `ss`, `ς` meets `σ` and `ı` meets `i`.
             c => folded.extend(c.to_uppercase().flat_map(char::to_lowercase)),
         }
     }
@@ -53,9 +77,9 @@ pub fn fold(normalized: &str) -> Cow<'_, str> {
     normalize(&folded).into_owned().into()
 }
 
-/// Spares the commonest letters two table searches, and keeps the dotless `ı` apart from `i`.
+/// Spares the commonest letters two table searches.
 fn folds_to_itself(c: char) -> bool {
-    matches!(c, '\0'..='@' | '['..='\x7F' | 'à'..='ÿ' | 'а'..='џ' | 'ı')
+    matches!(c, '\0'..='@' | '['..='\x7F' | 'à'..='ÿ' | 'а'..='џ')
 }
 
 #[cfg(test)]
@@ -71,14 +95,14 @@ mod tests {
         assert_eq!(key("JALAPEN\u{303}O"), "jalapeño");
         assert_eq!(key("Shouldn’t"), "shouldn't");
         assert_eq!(key("um\u{AD}brel\u{AD}la"), "umbrella");
+        assert_eq!(key("ice\u{A0}cream\u{200B}"), "ice cream");
         assert_eq!(key("ΟΔΟΣ"), key("οδος"));
         assert_eq!(key("GRÖẞE"), key("größe"));
     }
 
     #[test]
     fn every_letter_has_the_key_of_its_other_cases() {
-        for c in ('\0'..=char::MAX).filter(|&c| (c.is_lowercase() || c.is_uppercase()) && c != 'ı')
-        {
+        for c in ('\0'..=char::MAX).filter(|&c| c.is_lowercase() || c.is_uppercase()) {
             let word = c.to_string();
             assert_eq!(key(&word), key(&word.to_uppercase()), "{c}");
             assert_eq!(key(&word), key(&word.to_lowercase()), "{c}");

@@ -6,7 +6,7 @@ use spelld_index::Edits;
 use spelld_plugin::Candidate;
 
 use crate::case;
-use crate::dictionary::{Dictionary, Spelling};
+use crate::dictionary::Dictionary;
 
 /// A key of one layer that may be suggested.
 #[derive(Clone, Copy)]
@@ -17,11 +17,9 @@ pub struct Hit<'a> {
 }
 
 impl<'a> Hit<'a> {
-    /// The spellings that may be offered, commonest first.
-    pub fn spellings(&self) -> impl Iterator<Item = Spelling<'a>> + Clone + use<'a> {
-        self.layer
-            .spellings(self.id)
-            .filter(|spelling| !spelling.never_suggest)
+    /// Commonest first.
+    pub fn spellings(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.layer.spellings(self.id).map(|spelling| spelling.text)
     }
 }
 

@@ -12,6 +12,7 @@ mod rank;
 mod speller;
 
 pub use dictionary::{Dictionary, DictionaryError, Spelling};
+pub use fold::LengthError;
 pub use spelld_index::MAX_BOUND as MAX_DISTANCE;
 pub use speller::{CorrectError, Correction, Settings, Speller, Suggestion};
 

@@ -1,14 +1,15 @@
 //! Corrects one word.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
+use smallvec::SmallVec;
 use spelld_input::Entry;
 use spelld_plugin::{ScoreError, Scorer};
 
-use crate::MAX_WORD_CHARS;
 use crate::case::{self, Case};
 use crate::dictionary::{Dictionary, DictionaryError};
-use crate::fold::{CURLY_APOSTROPHES, fold, normalize};
+use crate::fold::{CURLY_APOSTROPHES, LengthError, checked, fold};
 use crate::layers::{Hit, Layers};
 use crate::rank::{self, Ranked};
 
@@ -59,15 +60,9 @@ pub struct Suggestion {
 /// Why a word got no verdict.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum CorrectError {
-    /// There is nothing but white space.
-    #[error("the word is empty")]
-    Empty,
-    /// It is over [`MAX_WORD_CHARS`].
-    #[error("the word has {chars} characters, and the limit is {MAX_WORD_CHARS}")]
-    TooLong {
-        /// Its length.
-        chars: usize,
-    },
+    /// The word is empty or too long.
+    #[error(transparent)]
+    Length(#[from] LengthError),
     /// The metric refused the word or failed.
     #[error(transparent)]
     Metric(#[from] ScoreError),
@@ -97,13 +92,16 @@ impl Speller {
     /// Accepts and suggests `words` too.
     pub fn with_extra_words(mut self, words: &[String]) -> Result<Self, DictionaryError> {
         if !words.is_empty() {
-            let entry = |(line, word): (usize, &String)| Entry {
-                word: word.trim().into(),
-                count: None,
-                never_suggest: false,
-                line,
-            };
-            let extra = Dictionary::from_entries((1..).zip(words).map(entry).collect())?;
+            let mut entries = Vec::with_capacity(words.len());
+            for (line, word) in (1..).zip(words) {
+                entries.push(Entry {
+                    word: checked(word)?.into(),
+                    count: None,
+                    never_suggest: false,
+                    line,
+                });
+            }
+            let extra = Dictionary::from_entries(entries)?;
             self.layers.extra = Some(extra.into());
         }
         Ok(self)
@@ -117,12 +115,7 @@ impl Speller {
     /// Says whether `word` is right and, if not, what it may have been meant to be.
     /// White space around it is ignored.
     pub fn correct(&self, word: &str) -> Result<Correction, CorrectError> {
-        let typed = normalize(word.trim());
-        match typed.chars().count() {
-            0 => return Err(CorrectError::Empty),
-            chars if chars > MAX_WORD_CHARS => return Err(CorrectError::TooLong { chars }),
-            _ => {}
-        }
+        let typed = checked(word)?;
         let key = fold(&typed);
         let known = self.layers.knows(&typed, &key);
         if known && !self.settings.suggest_for_known {
@@ -146,7 +139,7 @@ impl Speller {
         let pattern = Case::of(typed);
         let mut suggestions: Vec<Suggestion> = Vec::with_capacity(ranked.len());
         for Ranked { hit, score } in ranked {
-            for spelling in offered(hit, pattern) {
+            for spelling in offered(hit, pattern).into_iter().take(self.settings.limit) {
                 let word = case::restyle(spelling, typed, pattern);
                 if suggestions.iter().all(|earlier| earlier.word != word) {
                     suggestions.push(Suggestion {
@@ -164,15 +157,12 @@ impl Speller {
 
 /// Of a key's spellings that differ in case alone (`polish`, `Polish`), one is enough: the one in
 /// the typed pattern or else the commonest. Those that differ in more (`Maße`, `Masse`) all count.
-fn offered<'a>(hit: &Hit<'a>, pattern: Case) -> impl Iterator<Item = &'a str> {
-    let texts = hit.spellings().map(|spelling| spelling.text);
-    let is_alone = texts.clone().nth(1).is_none();
-    texts.clone().filter(move |&text| {
-        is_alone || {
-            let same_letters = texts
-                .clone()
-                .filter(|other| other.to_lowercase() == text.to_lowercase());
-            same_letters.min_by_key(|other| Case::of(other) != pattern) == Some(text)
-        }
-    })
+fn offered<'a>(hit: &Hit<'a>, pattern: Case) -> SmallVec<[&'a str; 2]> {
+    let mut spellings: SmallVec<[&str; 2]> = hit.spellings().collect();
+    if spellings.len() > 1 {
+        spellings.sort_by_key(|spelling| Case::of(spelling) != pattern);
+        let mut seen = HashSet::new();
+        spellings.retain(|spelling| seen.insert(spelling.to_lowercase()));
+    }
+    spellings
 }

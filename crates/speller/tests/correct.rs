@@ -6,7 +6,7 @@ use proptest::collection::btree_map;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use spelld_registry::Registry;
-use spelld_speller::{CorrectError, Dictionary, Settings, Speller};
+use spelld_speller::{CorrectError, Dictionary, LengthError, Settings, Speller};
 
 fn dictionary(words: &str) -> Dictionary {
     Dictionary::from_bytes(words.into()).unwrap()
@@ -158,6 +158,22 @@ fn suggestions_take_the_typed_pattern_or_their_own() {
 }
 
 #[test]
+fn each_part_of_a_phrase_may_be_capitalised() {
+    let speller = speller("well-known\nice cream\nırmak", None);
+    for word in [
+        "Well-Known",
+        "Well-known",
+        "Ice Cream",
+        "ice\u{A0}cream",
+        "IRMAK",
+        "Irmak",
+    ] {
+        assert!(speller.correct(word).unwrap().known, "{word}");
+    }
+    assert_eq!(suggested(&speller, "Ice Craem"), ["Ice Cream"]);
+}
+
+#[test]
 fn spellings_that_differ_in_case_alone_take_one_place() {
     let speller = speller("Polish 9\npolish 5\nMaße 3\nMasse 4", Some(1));
     assert_eq!(suggested(&speller, "polsh"), ["polish"]);
@@ -167,7 +183,7 @@ fn spellings_that_differ_in_case_alone_take_one_place() {
 
 #[test]
 fn a_marked_word_is_accepted_but_never_offered() {
-    let speller = speller("darn\t900\tnever-suggest\nbarn\t100", None);
+    let speller = speller("darn\t900\tnever-suggest\nDarn\t3\nbarn\t100", None);
     assert_eq!(suggested(&speller, "garn"), ["barn"]);
     assert_eq!(suggested(&speller, "dARN"), ["barn"]);
     assert!(speller.correct("darn").unwrap().known);
@@ -201,11 +217,14 @@ fn repeats_add_up_and_large_counts_are_kept() {
 #[test]
 fn words_outside_the_limits_are_refused() {
     let speller = speller("river", None);
-    assert!(matches!(speller.correct(" "), Err(CorrectError::Empty)));
+    assert!(matches!(
+        speller.correct(" "),
+        Err(CorrectError::Length(LengthError::Empty))
+    ));
     assert!(speller.correct(&"ß".repeat(64)).is_ok());
     assert!(matches!(
         speller.correct(&"é".repeat(65)),
-        Err(CorrectError::TooLong { chars: 65 })
+        Err(CorrectError::Length(LengthError::TooLong))
     ));
     let error = Dictionary::from_bytes(format!("river\n{}", "x".repeat(65)).into())
         .err()
