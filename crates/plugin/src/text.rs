@@ -28,6 +28,15 @@ impl<'a> Text<'a> {
         }
     }
 
+    /// Reads text that a plugin in another language may have made. `None` if it is not UTF-8.
+    pub fn checked(self) -> Option<&'a str> {
+        if self.start.is_null() {
+            return Some("");
+        }
+        // SAFETY: a `Text` that is not null points to `len` bytes that live for `'a`.
+        str::from_utf8(unsafe { slice::from_raw_parts(self.start, self.len) }).ok()
+    }
+
     /// Reads text that was made by [`Text::new`], as all that the host sends is.
     #[inline]
     pub(crate) fn as_str(self) -> &'a str {
@@ -38,6 +47,6 @@ impl<'a> Text<'a> {
 
 impl fmt::Debug for Text<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.as_str().fmt(f)
+        self.checked().unwrap_or("(not UTF-8)").fmt(f)
     }
 }

@@ -1,0 +1,48 @@
+//! The true Damerau-Levenshtein distance, as defined by Roy Lowrance and Robert Wagner in "An
+//! extension of the string-to-string correction problem" (1975).
+
+use spelld_plugin::{Batch, Metric, Order, Score, ScoreError};
+
+use crate::{
+    edit_columns,
+    kernel::Kernel,
+    pattern::{Pattern, Symbol},
+};
+
+/// The fewest insertions, deletions, substitutions and swaps of neighbours. Unlike
+/// [`Osa`](crate::Osa), it may insert between the characters that it swapped:
+///
+/// ```
+/// # use {spelld_metrics::{DamerauLevenshtein, Osa}, spelld_plugin::Metric};
+/// assert_eq!(DamerauLevenshtein.compare("CA", "ABC").distance, 2.0);
+/// assert_eq!(Osa.compare("CA", "ABC").distance, 3.0);
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct DamerauLevenshtein;
+
+impl Metric for DamerauLevenshtein {
+    const NAME: &str = "damerau-levenshtein";
+    const VERSION: &str = crate::VERSION;
+    const DESCRIPTION: &str =
+        "The fewest insertions, deletions, substitutions and swaps of neighbours.";
+    const MAX_CHARS: u32 = crate::MAX_CHARS;
+    const ORDER: Order = Order::ByDistance;
+    // A candidate three alignment edits away may be at distance 2, and tie with those at two.
+    const RANKS_BY_EDITS_UP_TO: u32 = 1;
+
+    fn compare(&self, a: &str, b: &str) -> Score {
+        self.measure_pair(a, b)
+    }
+
+    fn score(&self, batch: &Batch<'_>, scores: &mut [Score]) -> Result<(), ScoreError> {
+        self.measure_batch(batch, scores);
+        Ok(())
+    }
+}
+
+impl Kernel for DamerauLevenshtein {
+    #[inline]
+    fn measure<S: Symbol>(&self, pattern: &Pattern<'_, S>, text: &[S]) -> Score {
+        edit_columns::score::<true, S>(pattern, text)
+    }
+}

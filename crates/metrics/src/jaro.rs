@@ -1,0 +1,132 @@
+//! The Jaro similarity, from Matthew Jaro, "Advances in record-linkage methodology as applied to
+//! matching the 1985 census of Tampa, Florida" (1989).
+//!
+//! Each symbol of the text matches the first equal, still free symbol of the pattern that is less
+//! than half the longer length away; with masks, that is the lowest bit of an AND. Read in order,
+//! the `m` matched symbols of the two strings differ in some places, and `t` is half of that count,
+//! rounded down. The similarity is the mean of `m / |a|`, `m / |b|` and `(m - t) / m`.
+
+use spelld_plugin::{Batch, Metric, Score, ScoreError};
+
+use crate::{
+    kernel::Kernel,
+    pattern::{BLOCK, Block, Pattern, Symbol, lowest},
+};
+
+/// The share of characters that two strings have in common, nearby and in order.
+///
+/// ```
+/// # use {spelld_metrics::Jaro, spelld_plugin::Metric};
+/// assert_eq!(Jaro.compare("TREAT", "TRACE").similarity, 11.0 / 15.0);
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Jaro;
+
+impl Metric for Jaro {
+    const NAME: &str = "jaro";
+    const VERSION: &str = crate::VERSION;
+    const DESCRIPTION: &str = "The share of characters in common, nearby and in order.";
+    const MAX_CHARS: u32 = crate::MAX_CHARS;
+
+    fn compare(&self, a: &str, b: &str) -> Score {
+        self.measure_pair(a, b)
+    }
+
+    fn score(&self, batch: &Batch<'_>, scores: &mut [Score]) -> Result<(), ScoreError> {
+        self.measure_batch(batch, scores);
+        Ok(())
+    }
+}
+
+impl Kernel for Jaro {
+    #[inline(always)]
+    fn measure<S: Symbol>(&self, pattern: &Pattern<'_, S>, text: &[S]) -> Score {
+        let longer = pattern.symbols.len().max(text.len());
+        let reach = (longer / 2).saturating_sub(1);
+        let Matches {
+            count,
+            out_of_order,
+        } = match pattern.blocks() {
+            [block] if longer <= BLOCK => match_in_block(block, text, reach),
+            _ => match_over_blocks(pattern, text, reach),
+        };
+        if count == 0 {
+            return Score::from_similarity(f64::from(longer == 0));
+        }
+        let [a, b, m, t] =
+            [pattern.symbols.len(), text.len(), count, out_of_order / 2].map(|n| n as i64);
+        // One division, so that equal fractions give equal scores and rank as ties.
+        Score::from_similarity((m * m * (a + b) + (m - t) * a * b) as f64 / (3 * m * a * b) as f64)
+    }
+}
+
+struct Matches {
+    count: usize,
+    out_of_order: usize,
+}
+
+/// Matches two strings of at most one block each, with no branch on their symbols.
+#[inline(always)]
+fn match_in_block<S: Symbol>(block: &Block<S>, text: &[S], reach: usize) -> Matches {
+    let mut free = u64::MAX;
+    let mut window = lowest(reach + 1);
+    let mut matched = [S::default(); BLOCK];
+    let mut count = 0;
+    for (position, &symbol) in text.iter().enumerate() {
+        let found = block.positions(symbol) & window & free;
+        free ^= lowest_bit(found);
+        matched[count % BLOCK] = symbol;
+        count += usize::from(found != 0);
+        window = window << 1 | u64::from(position < reach);
+    }
+    let mut taken = !free;
+    let mut out_of_order = 0;
+    for &symbol in &matched[..count] {
+        out_of_order += usize::from(block.positions(symbol) & lowest_bit(taken) == 0);
+        taken &= taken.wrapping_sub(1);
+    }
+    Matches {
+        count,
+        out_of_order,
+    }
+}
+
+#[inline(never)]
+fn match_over_blocks<S: Symbol>(pattern: &Pattern<'_, S>, text: &[S], reach: usize) -> Matches {
+    let blocks = pattern.blocks();
+    let mut taken = vec![0_u64; blocks.len()];
+    let mut matched = Vec::with_capacity(text.len());
+    for (position, &symbol) in text.iter().enumerate() {
+        let (start, end) = (position.saturating_sub(reach), position + reach + 1);
+        let mut window = !lowest(start % BLOCK);
+        for index in start / BLOCK..end.div_ceil(BLOCK).min(blocks.len()) {
+            let found = blocks[index].positions(symbol) & window & !taken[index];
+            if found != 0 {
+                if index * BLOCK + (found.trailing_zeros() as usize) < end {
+                    taken[index] |= lowest_bit(found);
+                    matched.push(symbol);
+                }
+                break;
+            }
+            window = u64::MAX;
+        }
+    }
+    let mut in_text_order = matched.iter();
+    let mut out_of_order = 0;
+    for (symbols, mut taken) in pattern.symbols.chunks(BLOCK).zip(taken) {
+        while taken != 0 {
+            out_of_order +=
+                usize::from(symbols.get(taken.trailing_zeros() as usize) != in_text_order.next());
+            taken &= taken - 1;
+        }
+    }
+    Matches {
+        count: matched.len(),
+        out_of_order,
+    }
+}
+
+#[inline]
+fn lowest_bit(mask: u64) -> u64 {
+    mask & mask.wrapping_neg()
+}

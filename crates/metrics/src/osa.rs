@@ -1,0 +1,48 @@
+//! The optimal string alignment distance.
+
+use spelld_plugin::{Batch, Metric, Order, Score, ScoreError};
+
+use crate::{
+    edit_columns,
+    kernel::Kernel,
+    pattern::{Pattern, Symbol},
+};
+
+/// The fewest insertions, deletions, substitutions and swaps of neighbours, where no part is edited
+/// twice. Unlike [`DamerauLevenshtein`](crate::DamerauLevenshtein), it breaks the triangle
+/// inequality:
+///
+/// ```
+/// # use {spelld_metrics::Osa, spelld_plugin::Metric};
+/// assert_eq!(Osa.compare("CA", "AC").distance, 1.0);
+/// assert_eq!(Osa.compare("AC", "ABC").distance, 1.0);
+/// assert_eq!(Osa.compare("CA", "ABC").distance, 3.0);
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Osa;
+
+impl Metric for Osa {
+    const NAME: &str = "osa";
+    const VERSION: &str = crate::VERSION;
+    const DESCRIPTION: &str =
+        "Insertions, deletions, substitutions and swaps, with no part edited twice.";
+    const MAX_CHARS: u32 = crate::MAX_CHARS;
+    const ORDER: Order = Order::ByDistance;
+    const RANKS_BY_EDITS_UP_TO: u32 = u32::MAX;
+
+    fn compare(&self, a: &str, b: &str) -> Score {
+        self.measure_pair(a, b)
+    }
+
+    fn score(&self, batch: &Batch<'_>, scores: &mut [Score]) -> Result<(), ScoreError> {
+        self.measure_batch(batch, scores);
+        Ok(())
+    }
+}
+
+impl Kernel for Osa {
+    #[inline]
+    fn measure<S: Symbol>(&self, pattern: &Pattern<'_, S>, text: &[S]) -> Score {
+        edit_columns::score::<false, S>(pattern, text)
+    }
+}
