@@ -1,10 +1,11 @@
 //! The true Damerau-Levenshtein distance, as defined by Roy Lowrance and Robert Wagner in "An
 //! extension of the string-to-string correction problem" (1975).
 
-use spelld_plugin::{Batch, Metric, Order, Score, ScoreError};
+use spelld_plugin::{Batch, Metric, Order, Parameter, Parameters, Score, ScoreError};
 
 use crate::{
-    edit_columns,
+    cutoff::Cutoff,
+    edit_columns::{self, GAPPED_SWAPS},
     kernel::Kernel,
     pattern::{Pattern, Symbol},
 };
@@ -14,11 +15,11 @@ use crate::{
 ///
 /// ```
 /// # use {spelld_metrics::{DamerauLevenshtein, Osa}, spelld_plugin::Metric};
-/// assert_eq!(DamerauLevenshtein.compare("CA", "ABC").distance, 2.0);
-/// assert_eq!(Osa.compare("CA", "ABC").distance, 3.0);
+/// assert_eq!(DamerauLevenshtein::default().compare("CA", "ABC").distance, 2.0);
+/// assert_eq!(Osa::default().compare("CA", "ABC").distance, 3.0);
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
-pub struct DamerauLevenshtein;
+pub struct DamerauLevenshtein(Cutoff);
 
 impl Metric for DamerauLevenshtein {
     const NAME: &str = "damerau-levenshtein";
@@ -29,6 +30,11 @@ impl Metric for DamerauLevenshtein {
     const ORDER: Order = Order::ByDistance;
     // A candidate three alignment edits away may be at distance 2, and tie with those at two.
     const RANKS_BY_EDITS_UP_TO: u32 = 1;
+    const PARAMETERS: &[Parameter] = &[Cutoff::PARAMETER];
+
+    fn with_parameters(parameters: &Parameters<'_>) -> Result<Self, ScoreError> {
+        Cutoff::from_parameters(parameters).map(Self)
+    }
 
     fn compare(&self, a: &str, b: &str) -> Score {
         self.measure_pair(a, b)
@@ -43,6 +49,6 @@ impl Metric for DamerauLevenshtein {
 impl Kernel for DamerauLevenshtein {
     #[inline]
     fn measure<S: Symbol>(&self, pattern: &Pattern<'_, S>, text: &[S]) -> Score {
-        edit_columns::score::<true, S>(pattern, text)
+        edit_columns::score::<GAPPED_SWAPS, S>(pattern, text, self.0)
     }
 }

@@ -1,4 +1,4 @@
-//! Edit distances with swaps, 64 rows of the matrix at a time.
+//! Edit distances, 64 rows of the matrix at a time.
 //!
 //! The method is from Heikki Hyyrö, "A bit-vector algorithm for computing Levenshtein and Damerau
 //! edit distances" (2003), and keeps its names. In the matrix `D`, row `i` is a position of the
@@ -16,47 +16,89 @@
 //! - A gap in the text, `a[i] = b[l]` and `a[i-1] = b[j]`: on row `i-1`, `d0` is clear in column `l`
 //!   and `hp` is set in all columns between `l` and `j`. A mask keeps such swaps open.
 //!
-//! A pair takes `⌈|a| / 64⌉ · |b|` steps, whatever the distance is.
+//! A pair takes `⌈|a| / 64⌉ · |b|` steps. No diagonal of `D` ever falls, so the work stops once the
+//! one that ends in the last cell has passed the cutoff.
 
 use spelld_plugin::Score;
 
-use crate::pattern::{BLOCK, Pattern, Symbol, lowest};
+use crate::{
+    cutoff::Cutoff,
+    pattern::{BLOCK, Block, Pattern, Symbol, lowest},
+};
 
-/// The distance, and the similarity `1 - distance / longer length`. `GAPS` allows swaps across gaps.
+/// Levenshtein's edits alone.
+pub const NO_SWAPS: u8 = 0;
+/// Swaps of symbols that are neighbours in both strings.
+pub const NEIGHBOUR_SWAPS: u8 = 1;
+/// Swaps across a gap, too.
+pub const GAPPED_SWAPS: u8 = 2;
+
+/// The distance and the similarity `1 - distance / longer length`, or no score past the cutoff.
 #[inline]
-pub fn score<const GAPS: bool, S: Symbol>(pattern: &Pattern<'_, S>, text: &[S]) -> Score {
+pub fn score<const SWAPS: u8, S: Symbol>(
+    pattern: &Pattern<'_, S>,
+    text: &[S],
+    cutoff: Cutoff,
+) -> Score {
     let rows = pattern.symbols.len();
-    let rise = if let [block] = pattern.blocks() {
+    if !cutoff.admits(rows.abs_diff(text.len())) {
+        return Score::INCOMPARABLE;
+    }
+    let distance = if let [block] = pattern.blocks() {
         let mut column = Column::FIRST;
         for &symbol in text {
-            column.advance::<GAPS>(block.positions(symbol), Carry::TOP);
+            column.advance::<SWAPS>(block.positions(symbol), Carry::TOP);
         }
-        column.rise(rows)
+        Some(cell(&[column], rows, text.len())).filter(|&distance| cutoff.admits(distance))
     } else {
-        rise_over_blocks::<GAPS, S>(pattern, text)
+        distance_over_blocks::<SWAPS, S>(pattern.blocks(), rows, text, cutoff)
     };
-    // The top of the last column is the text's length.
-    Score::from_distance(
-        text.len() as f64 + f64::from(rise),
-        rows.max(text.len()) as f64,
-    )
+    distance.map_or(Score::INCOMPARABLE, |distance| {
+        Score::from_distance(
+            f64::from(distance as u32),
+            f64::from(rows.max(text.len()) as u32),
+        )
+    })
 }
 
 #[inline(never)]
-fn rise_over_blocks<const GAPS: bool, S: Symbol>(pattern: &Pattern<'_, S>, text: &[S]) -> i32 {
-    let mut columns = vec![Column::FIRST; pattern.blocks().len()];
-    for &symbol in text {
-        let mut carry = Carry::TOP;
-        for (column, block) in columns.iter_mut().zip(pattern.blocks()) {
-            carry = column.advance::<GAPS>(block.positions(symbol), carry);
+fn distance_over_blocks<const SWAPS: u8, S: Symbol>(
+    blocks: &[Block<S>],
+    rows: usize,
+    text: &[S],
+    cutoff: Cutoff,
+) -> Option<usize> {
+    let mut columns = vec![Column::FIRST; blocks.len()];
+    let mut done = 0;
+    let mut at_least = rows.abs_diff(text.len());
+    for stretch in text.chunks(BLOCK) {
+        for &symbol in stretch {
+            let mut carry = Carry::TOP;
+            for (column, block) in columns.iter_mut().zip(blocks) {
+                carry = column.advance::<SWAPS>(block.positions(symbol), carry);
+            }
+        }
+        done += stretch.len();
+        if let Some(row) = rows.checked_sub(text.len() - done) {
+            at_least = cell(&columns, row, done);
+        }
+        if !cutoff.admits(at_least) {
+            return None;
         }
     }
-    let rows = pattern.symbols.chunks(BLOCK).map(<[S]>::len);
-    columns
-        .iter()
-        .zip(rows)
-        .map(|(column, rows)| column.rise(rows))
-        .sum()
+    Some(at_least)
+}
+
+/// `D[i][j]`, from the blocks of column `j`.
+#[inline]
+fn cell(column: &[Column], i: usize, j: usize) -> usize {
+    let mut value = j;
+    for (index, block) in column.iter().enumerate() {
+        let rows = lowest(i.saturating_sub(index * BLOCK));
+        value += (block.vp & rows).count_ones() as usize;
+        value -= (block.vn & rows).count_ones() as usize;
+    }
+    value
 }
 
 /// One block of rows of the latest column.
@@ -104,16 +146,16 @@ impl Column {
 
     /// Moves on to a column whose symbol matches the rows `pm`.
     #[inline(always)]
-    fn advance<const GAPS: bool>(&mut self, pm: u64, above: Carry) -> Carry {
+    fn advance<const SWAPS: u8>(&mut self, pm: u64, above: Carry) -> Carry {
         const LAST_ROW: usize = BLOCK - 1;
         let Self { vp, vn, .. } = *self;
         let along_vp = |rows: u64| ((rows & vp).wrapping_add(vp) ^ vp) | rows;
 
-        let swap_starts = !self.d0 & pm;
+        let swap_starts = if SWAPS == NO_SWAPS { 0 } else { !self.d0 & pm };
         let mut swap_ends = swap_starts << 1 | above.swap;
         let mut unfinished_swaps = swap_starts;
         let mut text_gap_swaps = 0;
-        if GAPS {
+        if SWAPS == GAPPED_SWAPS {
             swap_ends = along_vp(swap_ends);
             unfinished_swaps |= swap_ends & vp;
             text_gap_swaps = self.open_swaps & (pm << 1 | above.pm);
@@ -129,7 +171,7 @@ impl Column {
         self.vn = hp_above & d0;
         self.d0 = d0;
         self.pm = pm;
-        if GAPS {
+        if SWAPS == GAPPED_SWAPS {
             self.open_swaps = (self.open_swaps & hp_above) | ((!d0 << 1 | above.not_d0) & pm);
         }
         Carry {
@@ -139,12 +181,5 @@ impl Column {
             pm: pm >> LAST_ROW,
             not_d0: !d0 >> LAST_ROW,
         }
-    }
-
-    /// How much the column grows over its first `rows` rows.
-    #[inline]
-    fn rise(&self, rows: usize) -> i32 {
-        let count = |mask: u64| (mask & lowest(rows)).count_ones().cast_signed();
-        count(self.vp) - count(self.vn)
     }
 }

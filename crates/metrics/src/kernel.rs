@@ -61,7 +61,7 @@ pub trait Kernel {
 
 /// [`str::is_ascii`] with no loop for most words: a loop's end is a mispredicted branch.
 #[inline]
-fn is_ascii(text: &str) -> bool {
+pub fn is_ascii(text: &str) -> bool {
     let bytes = text.as_bytes();
     if !(4..=16).contains(&bytes.len()) {
         return bytes.is_ascii();

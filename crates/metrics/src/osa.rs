@@ -1,9 +1,10 @@
 //! The optimal string alignment distance.
 
-use spelld_plugin::{Batch, Metric, Order, Score, ScoreError};
+use spelld_plugin::{Batch, Metric, Order, Parameter, Parameters, Score, ScoreError};
 
 use crate::{
-    edit_columns,
+    cutoff::Cutoff,
+    edit_columns::{self, NEIGHBOUR_SWAPS},
     kernel::Kernel,
     pattern::{Pattern, Symbol},
 };
@@ -14,12 +15,12 @@ use crate::{
 ///
 /// ```
 /// # use {spelld_metrics::Osa, spelld_plugin::Metric};
-/// assert_eq!(Osa.compare("CA", "AC").distance, 1.0);
-/// assert_eq!(Osa.compare("AC", "ABC").distance, 1.0);
-/// assert_eq!(Osa.compare("CA", "ABC").distance, 3.0);
+/// assert_eq!(Osa::default().compare("CA", "AC").distance, 1.0);
+/// assert_eq!(Osa::default().compare("AC", "ABC").distance, 1.0);
+/// assert_eq!(Osa::default().compare("CA", "ABC").distance, 3.0);
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Osa;
+pub struct Osa(Cutoff);
 
 impl Metric for Osa {
     const NAME: &str = "osa";
@@ -29,6 +30,11 @@ impl Metric for Osa {
     const MAX_CHARS: u32 = crate::MAX_CHARS;
     const ORDER: Order = Order::ByDistance;
     const RANKS_BY_EDITS_UP_TO: u32 = u32::MAX;
+    const PARAMETERS: &[Parameter] = &[Cutoff::PARAMETER];
+
+    fn with_parameters(parameters: &Parameters<'_>) -> Result<Self, ScoreError> {
+        Cutoff::from_parameters(parameters).map(Self)
+    }
 
     fn compare(&self, a: &str, b: &str) -> Score {
         self.measure_pair(a, b)
@@ -43,6 +49,6 @@ impl Metric for Osa {
 impl Kernel for Osa {
     #[inline]
     fn measure<S: Symbol>(&self, pattern: &Pattern<'_, S>, text: &[S]) -> Score {
-        edit_columns::score::<false, S>(pattern, text)
+        edit_columns::score::<NEIGHBOUR_SWAPS, S>(pattern, text, self.0)
     }
 }

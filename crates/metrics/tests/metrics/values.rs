@@ -1,0 +1,92 @@
+//! Known values, parameters and limits.
+
+use spelld_plugin::ScoreError;
+use spelld_registry::Registry;
+
+use crate::{assert_close, score, try_score};
+
+#[test]
+fn distances() {
+    for (metric, a, b, distance) in [
+        ("hamming", "KAROLIN", "KERSTIN", 3.0),
+        ("hamming", "TALK", "ALSO", 4.0),
+        ("hamming", "кошка", "кошko", 2.0),
+        ("levenshtein", "GRATE", "GIRAFFE", 3.0),
+        ("levenshtein", "TALK", "ALSO", 3.0),
+        ("levenshtein", "GIFT", "FIT", 2.0),
+        ("levenshtein", "to", "out", 3.0),
+        ("osa", "CA", "ABC", 3.0),
+        ("osa", "to", "out", 3.0),
+        ("damerau-levenshtein", "GIFT", "FIT", 2.0),
+        ("damerau-levenshtein", "CA", "ABC", 2.0),
+        ("damerau-levenshtein", "to", "out", 2.0),
+        ("qgram", "night", "nacht", 6.0),
+        ("bag", "aab", "abbb", 2.0),
+    ] {
+        assert_eq!(score(metric, a, b).distance, distance, "{metric} {a} {b}");
+    }
+}
+
+#[test]
+fn similarities() {
+    for (metric, a, b, similarity) in [
+        ("jaro", "CARTEL", "TRACE", 53. / 90.),
+        ("jaro", "TREAT", "TRACE", 11. / 15.),
+        ("jaro", "ABCDEF", "BCADEF", 17. / 18.),
+        ("jaro", "stone", "notes", 28. / 45.),
+        ("jaro", "photographs", "photography", 31. / 33.),
+        ("jaro", "abxyzw", "abqrst", 5. / 9.),
+        ("jaro", "k", "k", 1.0),
+        ("jaro", "", "", 1.0),
+        ("jaro", "dog", "pin", 0.0),
+        ("jaro-winkler", "TREAT", "TRACE", 59. / 75.),
+        ("jaro-winkler", "photographs", "photography", 53. / 55.),
+        ("jaro-winkler", "abxyzw", "abqrst", 5. / 9.),
+        (
+            "jaro-winkler:boost_threshold=0",
+            "abxyzw",
+            "abqrst",
+            29. / 45.,
+        ),
+        (
+            "jaro-winkler:prefix_scale=0.25",
+            "TREAT",
+            "TRACE",
+            13. / 15.,
+        ),
+        ("sorted-winkler", " de  la Cruz", "Cruz, de la", 1.0),
+        ("sorted-winkler:prefix_scale=0", "TREAT", "TRACE", 11. / 15.),
+        ("permuted-winkler", "a b c d e f", "f e d c b a", 1.0),
+        ("qgram", "night", "nacht", 0.5),
+        ("ncd", "", "abc", 0.0),
+    ] {
+        assert_close(score(metric, a, b).similarity, similarity);
+    }
+}
+
+#[test]
+fn a_bad_parameter_is_refused_by_name() {
+    for (metric, parameter, value) in [
+        ("jaro-winkler", "prefix_scale", "0.26"),
+        ("jaro-winkler", "prefix_scale", "NaN"),
+        ("permuted-winkler", "boost_threshold", "-1"),
+        ("qgram", "q", "0"),
+        ("qgram", "q", "7"),
+        ("osa", "cutoff", "-1"),
+        ("levenshtein", "cutoff", "1.5"),
+    ] {
+        let outcome = try_score(&format!("{metric}:{parameter}={value}"), "a", "b");
+        let is_named = matches!(&outcome, Err(ScoreError::Refused(why)) if why.contains(parameter));
+        assert!(is_named, "{outcome:?}");
+    }
+}
+
+#[test]
+fn each_metric_takes_its_longest_input_and_no_more() {
+    for metric in Registry::built_in().snapshot().iter() {
+        let longest = "é".repeat(metric.max_chars());
+        assert_eq!(score(metric.name(), &longest, &longest).similarity, 1.0);
+        assert!(try_score(metric.name(), "a", &(longest + "é")).is_err());
+    }
+    assert!(!score("permuted-winkler", "a", "a b c d e f g").is_comparable());
+}
