@@ -71,10 +71,23 @@ pub fn read_library(path: &Path) -> Result<Vec<u8>, LoadError> {
     let mut bytes = Vec::new();
     file.read_to_end(&mut bytes).map_err(&unreadable)?;
 
+    if bytes.is_empty() {
+        return Err(LoadError::Truncated("it is empty".into()));
+    }
     // The system's loader meets a truncated file with a bus error, or does not notice.
     object::FileKind::parse(&*bytes).map_err(|_| LoadError::NotALibrary)?;
     object::File::parse(&*bytes).map_err(|error| LoadError::Truncated(error.to_string()))?;
     Ok(bytes)
+}
+
+/// Makes the state folder, owner-only, if it is missing, and refuses one that others control.
+pub fn prepare_state_dir(state_dir: &Path) -> Result<(), LoadError> {
+    DirBuilder::new()
+        .recursive(true)
+        .mode(0o700)
+        .create(state_dir)
+        .map_err(LoadError::io("make the state folder", state_dir))?;
+    check_folder(state_dir)
 }
 
 /// Writes `library` to an owner-only file, which is removed when the result is dropped.
@@ -85,12 +98,7 @@ pub fn private_copy(library: &[u8], state_dir: &Path) -> Result<TempPath, LoadEr
     static COPIES_MADE: AtomicU64 = AtomicU64::new(0);
 
     let unwritable = LoadError::io("copy it to the state folder", state_dir);
-    DirBuilder::new()
-        .recursive(true)
-        .mode(0o700)
-        .create(state_dir)
-        .map_err(&unwritable)?;
-    check_folder(state_dir)?;
+    prepare_state_dir(state_dir)?;
     let prefix = format!(".plugin-{}-", COPIES_MADE.fetch_add(1, Ordering::Relaxed));
     let mut copy = tempfile::Builder::new()
         .prefix(&prefix)

@@ -38,9 +38,24 @@ pub fn open(path: &Path, origin: &str) -> Result<Vec<LoadedMetric>, LoadError> {
 
 /// The stock metrics that are linked in, as coming from `origin`.
 pub fn built_in(origin: &str) -> Result<Vec<LoadedMetric>, LoadError> {
-    use spelld_metrics::{DamerauLevenshtein, Jaro, JaroWinkler, Osa};
+    use spelld_metrics::{
+        Bag, DamerauLevenshtein, Hamming, Jaro, JaroWinkler, Levenshtein, Ncd, Osa,
+        PermutedWinkler, Qgram, SortedWinkler,
+    };
 
-    let table = spelld_plugin::table!(DamerauLevenshtein, Jaro, JaroWinkler, Osa);
+    let table = spelld_plugin::table!(
+        Bag,
+        DamerauLevenshtein,
+        Hamming,
+        Jaro,
+        JaroWinkler,
+        Levenshtein,
+        Ncd,
+        Osa,
+        PermutedWinkler,
+        Qgram,
+        SortedWinkler
+    );
     // SAFETY: the macro makes a static table as the ABI describes.
     let declarations = unsafe { table::read(table) }?;
     declarations

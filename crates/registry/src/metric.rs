@@ -10,7 +10,7 @@ use crate::{LoadError, Parameter, instance::Instance, table::Declaration};
 const QUOTED_BYTES: usize = 64;
 
 /// A built-in metric, or one of a plugin's.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct LoadedMetric {
     declaration: Arc<Declaration>,
     origin: String,
@@ -26,6 +26,19 @@ impl LoadedMetric {
             origin: origin.into(),
             with_defaults,
         })
+    }
+
+    /// The same code, as coming from `origin`.
+    pub(crate) fn with_origin(&self, origin: &str) -> Self {
+        Self {
+            origin: origin.into(),
+            ..self.clone()
+        }
+    }
+
+    /// Whether both are the same code from the same file.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.declaration, &other.declaration) && self.origin == other.origin
     }
 
     /// What requests call it.

@@ -10,6 +10,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use rustix::process::{Signal, getpid, kill_process};
 use spelld_plugin::{Candidate, Score, ScoreError};
 
 use crate::{LoadError, files, library};
@@ -29,6 +30,11 @@ const SAMPLES: [&str; 5] = ["recieve", "receive", "a", "naïve", "кошка"];
 /// with each of its metrics. It reports success on standard output. The caller prints an error as
 /// one line on standard error, and exits with 1.
 pub fn run_trial(path: &Path) -> Result<(), LoadError> {
+    // If the parent ends first, nobody else stops a plugin that hangs.
+    thread::spawn(|| {
+        thread::sleep(2 * TIME_LIMIT);
+        kill_process(getpid(), Signal::KILL)
+    });
     let candidates = SAMPLES.map(Candidate::of);
     for metric in library::open(path, &files::name(path))? {
         let scorer = metric.scorer(&[])?;
