@@ -150,3 +150,48 @@ fn panic_text(payload: &(dyn Any + Send)) -> &str {
         .or_else(|| payload.downcast_ref::<String>().map(String::as_str))
         .unwrap_or("no message")
 }
+
+#[cfg(test)]
+mod tests {
+    use std::ptr;
+
+    use super::*;
+    use crate::Candidate;
+
+    #[derive(Default)]
+    struct Fragile;
+
+    impl Metric for Fragile {
+        const NAME: &str = "fragile";
+        const VERSION: &str = "1";
+        const DESCRIPTION: &str = "Panics on strings that differ.";
+
+        fn compare(&self, a: &str, b: &str) -> Score {
+            assert!(a == b, "{a} is not {b}");
+            Score::from_similarity(1.0)
+        }
+    }
+
+    #[test]
+    fn a_panic_fails_one_call_and_the_instance_lives_on() {
+        let (mut instance, mut message) = (ptr::null_mut(), Message::EMPTY);
+        let (candidates, mut result) = ([Candidate::of("a")], Score::default());
+        // SAFETY: the calls keep to the ABI.
+        let statuses = unsafe {
+            let created = create::<Fragile>([].as_ptr(), &mut instance, &mut message);
+            let scored = ["b", "a"].map(|typed| {
+                score::<Fragile>(
+                    instance,
+                    &Batch::new(typed, &candidates),
+                    &mut result,
+                    &mut message,
+                )
+            });
+            destroy::<Fragile>(instance);
+            (created, scored)
+        };
+        assert_eq!(statuses, (abi::OK, [abi::FAILED, abi::OK]));
+        assert_eq!(message.text(), "it panicked: b is not a");
+        assert_eq!(result.similarity, 1.0);
+    }
+}
