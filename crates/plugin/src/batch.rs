@@ -10,10 +10,10 @@ use crate::{Candidate, text::Text};
 #[derive(Clone, Copy)]
 pub struct Batch<'a> {
     /// The size of this struct as the host knows it, so that it can grow at its end.
-    size: usize,
-    typed: Text<'a>,
-    candidates: *const Candidate<'a>,
-    candidate_count: usize,
+    pub(crate) size: usize,
+    pub(crate) typed: Text<'a>,
+    pub(crate) candidates: *const Candidate<'a>,
+    pub(crate) candidate_count: usize,
     borrow: PhantomData<&'a [Candidate<'a>]>,
 }
 

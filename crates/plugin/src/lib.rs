@@ -26,6 +26,8 @@
 pub mod abi;
 mod batch;
 mod export;
+#[cfg(test)]
+mod header_tests;
 mod metric;
 mod score;
 mod text;

@@ -9,9 +9,9 @@ use crate::text::Text;
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct Candidate<'a> {
-    text: Text<'a>,
-    edits: u32,
-    log_frequency: f32,
+    pub(crate) text: Text<'a>,
+    pub(crate) edits: u32,
+    pub(crate) log_frequency: f32,
 }
 
 impl<'a> Candidate<'a> {

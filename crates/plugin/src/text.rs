@@ -7,8 +7,8 @@ use std::{fmt, marker::PhantomData, slice, str};
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct Text<'a> {
-    start: *const u8,
-    len: usize,
+    pub(crate) start: *const u8,
+    pub(crate) len: usize,
     borrow: PhantomData<&'a str>,
 }
 
