@@ -11,6 +11,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     compiler
         .include_source_info(true)
         .include_imports(true)
+        .open_file("spelld/v1/admin.proto")?
         .open_file("spelld/v1/speller.proto")?;
     let descriptors = compiler.encode_file_descriptor_set();
     let out_dir = env::var("OUT_DIR")?;

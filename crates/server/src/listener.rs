@@ -7,7 +7,7 @@ use tokio_stream::wrappers::UnixListenerStream;
 use tonic::transport::server::TcpIncoming;
 
 use crate::Address;
-use crate::socket_file::SocketFile;
+use crate::socket_file::{Access, SocketFile};
 
 /// A source of connections.
 pub enum Listener {
@@ -16,7 +16,8 @@ pub enum Listener {
 }
 
 impl Listener {
-    pub async fn bind(address: &Address) -> io::Result<Self> {
+    /// `access` applies to a Unix socket.
+    pub async fn bind(address: &Address, access: Access) -> io::Result<Self> {
         Ok(match address {
             Address::Tcp(authority) => {
                 let incoming = TcpIncoming::from(TcpListener::bind(authority).await?);
@@ -24,7 +25,7 @@ impl Listener {
                 Self::Tcp(incoming.with_nodelay(Some(true)))
             }
             Address::Unix(path) => {
-                let (listener, file) = SocketFile::bind(path).await?;
+                let (listener, file) = SocketFile::bind(path, access).await?;
                 Self::Unix(UnixListenerStream::new(listener), file)
             }
         })

@@ -4,12 +4,22 @@
 //! daemons that start together each remove the other's socket, so a daemon first locks
 //! `PATH.lock`, and holds it until it ends.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File, Permissions, TryLockError};
 use std::io::{self, ErrorKind};
-use std::os::unix::fs::FileTypeExt;
+use std::os::unix::fs::{FileTypeExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
-use tokio::net::{UnixListener, UnixStream};
+use tokio::net::{UnixListener, UnixSocket, UnixStream};
+
+/// The system lowers this to its own limit.
+const BACKLOG: u32 = i32::MAX as u32;
+
+/// Who may connect.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Access {
+    ByUmask,
+    OwnerOnly,
+}
 
 /// Removes the socket and its lock when dropped.
 pub struct SocketFile {
@@ -18,15 +28,20 @@ pub struct SocketFile {
 }
 
 impl SocketFile {
-    pub async fn bind(path: &Path) -> io::Result<(UnixListener, Self)> {
+    pub async fn bind(path: &Path, access: Access) -> io::Result<(UnixListener, Self)> {
         let lock = LockFile::acquire(path.with_added_extension("lock"))?;
         remove_if_stale(path).await?;
-        let listener = UnixListener::bind(path)?;
+        let socket = UnixSocket::new_stream()?;
+        socket.bind(path)?;
         let file = Self {
             path: path.to_owned(),
             _lock: lock,
         };
-        Ok((listener, file))
+        // Nobody can connect before `listen`, so there is no moment with wider rights.
+        if access == Access::OwnerOnly {
+            fs::set_permissions(path, Permissions::from_mode(0o600))?;
+        }
+        Ok((socket.listen(BACKLOG)?, file))
     }
 
     pub fn path(&self) -> &Path {

@@ -12,6 +12,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Subcommand;
 
+pub use plugin::report_refused;
+
 #[derive(Subcommand)]
 pub enum Command {
     Serve(serve::Serve),
@@ -20,7 +22,7 @@ pub enum Command {
     Eval(eval::Eval),
     #[command(subcommand)]
     Dict(dict::Dict),
-    #[command(subcommand, hide = true)]
+    #[command(subcommand)]
     Plugin(plugin::Plugin),
 }
 

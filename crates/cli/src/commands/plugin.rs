@@ -1,15 +1,25 @@
 //! `spelld plugin`
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Result;
-use clap::Subcommand;
+use anyhow::{Context, Result};
+use clap::{Args, Subcommand};
+use spelld_proto::{MetricInfo, RefusedPlugin};
+use spelld_server::{Address, admin_socket};
 
-/// Work with metric plugins
+use crate::backend::{BackendArgs, Daemon};
+use crate::commands::serve::DEFAULT_ADDRESS;
+use crate::output::{Escaped, complain, write_json};
+use crate::resources::{registry_config, state_dir};
+
+/// Check, list and reload metric plugins
 #[derive(Subcommand)]
 pub enum Plugin {
+    Check(Check),
+    List(List),
+    Reload(Reload),
     /// Open and exercise a plugin, as the child process that may crash in a daemon's place
     #[command(hide = true)]
     Trial {
@@ -18,14 +28,133 @@ pub enum Plugin {
     },
 }
 
+/// Give a plugin its trial run, and say what it exports. This runs the file's code
+#[derive(Args)]
+pub struct Check {
+    /// The shared library
+    file: PathBuf,
+
+    /// Where spelld keeps its own files [default: $XDG_STATE_HOME/spelld]
+    #[arg(long, value_name = "DIR")]
+    state_dir: Option<PathBuf>,
+}
+
+/// List every metric, and the plugin files that were refused
+#[derive(Args)]
+pub struct List {
+    /// Print the response as proto JSON
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    backend: BackendArgs,
+}
+
+/// Make a daemon read its plugin files again; fails if any is refused
+#[derive(Args)]
+pub struct Reload {
+    /// The address that the daemon printed, after which its admin socket is named
+    #[arg(long, value_name = "ADDR", default_value = DEFAULT_ADDRESS)]
+    server: Address,
+
+    /// The daemon's --state-dir, if it was given one
+    #[arg(long, value_name = "DIR")]
+    state_dir: Option<PathBuf>,
+
+    /// The daemon's --admin-listen, if it was given one
+    #[arg(long, value_name = "ADDR", conflicts_with_all = ["server", "state_dir"])]
+    admin: Option<Address>,
+
+    /// Print the response as proto JSON
+    #[arg(long)]
+    json: bool,
+}
+
 impl Plugin {
     pub fn run(self) -> Result<ExitCode> {
-        let Self::Trial { file } = self;
-        if let Err(error) = spelld_registry::run_trial(&file) {
-            // The parent takes this line as the reason for refusing the file.
-            writeln!(io::stderr(), "{error}")?;
-            return Ok(ExitCode::FAILURE);
+        match self {
+            Self::Check(command) => command.run(),
+            Self::List(command) => command.run(),
+            Self::Reload(command) => command.run(),
+            Self::Trial { file } => trial(&file),
+        }
+    }
+}
+
+impl Check {
+    fn run(self) -> Result<ExitCode> {
+        let metrics = registry_config(None, self.state_dir.as_deref())?
+            .check(&self.file)
+            .with_context(|| format!("plugin {} was refused", self.file.display()))?;
+        let metrics: Vec<_> = metrics.iter().map(spelld_service::describe).collect();
+        write_metrics(&metrics)?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+impl List {
+    fn run(self) -> Result<ExitCode> {
+        let listed = self.backend.list_metrics()?;
+        if self.json {
+            write_json(&mut io::stdout(), &listed)?;
+        } else {
+            write_metrics(&listed.metrics)?;
+            report_refused(&listed.refused);
         }
         Ok(ExitCode::SUCCESS)
+    }
+}
+
+impl Reload {
+    fn run(self) -> Result<ExitCode> {
+        let address = match self.admin {
+            Some(address) => address,
+            None => admin_socket(&state_dir(self.state_dir.as_deref())?, &self.server)?,
+        };
+        let reloaded = Daemon::connect(&address)
+            .with_context(|| format!("cannot connect to an admin service at {address}"))?
+            .reload()?;
+        if self.json {
+            write_json(&mut io::stdout(), &reloaded)?;
+        } else {
+            write_metrics(&reloaded.loaded)?;
+        }
+        report_refused(&reloaded.refused);
+        Ok(match reloaded.refused[..] {
+            [] => ExitCode::SUCCESS,
+            _ => ExitCode::from(crate::TROUBLE),
+        })
+    }
+}
+
+fn trial(file: &Path) -> Result<ExitCode> {
+    if let Err(error) = spelld_registry::run_trial(file) {
+        // The parent takes this line as the reason for refusing the file.
+        writeln!(io::stderr(), "{error}")?;
+        return Ok(ExitCode::FAILURE);
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn write_metrics(metrics: &[MetricInfo]) -> io::Result<()> {
+    let line = |text: String| writeln!(io::stdout(), "{}", Escaped(&text));
+    for metric in metrics {
+        let (name, version, origin) = (&metric.name, &metric.version, &metric.origin);
+        let most = metric.max_chars;
+        line(format!(
+            "{name} {version} ({origin}), up to {most} characters"
+        ))?;
+        line(format!("  {}", metric.description))?;
+        for parameter in &metric.parameters {
+            let (name, default) = (&parameter.name, &parameter.default_value);
+            line(format!("  {name}={default}: {}", parameter.description))?;
+        }
+    }
+    Ok(())
+}
+
+pub fn report_refused(refused: &[RefusedPlugin]) {
+    for RefusedPlugin { file, reason } in refused {
+        complain(format_args!("plugin {file} was refused: {reason}"));
     }
 }

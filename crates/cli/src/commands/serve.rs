@@ -5,19 +5,25 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Args;
-use spelld_server::Address;
+use spelld_server::{Address, AdminListen};
 
-use crate::resources::{Plugins, Resources};
+use crate::resources::{Plugins, Resources, state_dir};
 
-/// Run the gRPC daemon until SIGTERM or SIGINT
+pub const DEFAULT_ADDRESS: &str = "127.0.0.1:50051";
+
+/// Run the gRPC daemon until SIGTERM or SIGINT; SIGHUP reloads its plugins
 #[derive(Args)]
 #[command(after_help = "Examples:
   spelld serve
   spelld serve --listen unix:spelld.sock --dictionary shop=products.txt")]
 pub struct Serve {
     /// HOST:PORT or unix:PATH; port 0 takes a free port
-    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:50051")]
+    #[arg(long, value_name = "ADDR", default_value = DEFAULT_ADDRESS)]
     listen: Address,
+
+    /// unix:PATH or a loopback HOST:PORT for the admin service [default: a socket in the state folder]
+    #[arg(long, value_name = "ADDR")]
+    admin_listen: Option<Address>,
 
     #[command(flatten)]
     resources: Resources,
@@ -35,10 +41,24 @@ impl Serve {
             let (name, words) = (dictionary.name, dictionary.words);
             tracing::info!(name, words, "loaded a dictionary");
         }
-        spelld_server::serve(service, &self.listen, |address| {
+        spelld_server::serve(service, &self.listen, &self.admin()?, |address| {
             // A daemon whose output nobody reads still serves.
             let _ = writeln!(io::stdout(), "listening on {address}");
         })?;
         Ok(ExitCode::SUCCESS)
+    }
+
+    fn admin(&self) -> Result<AdminListen> {
+        if let Some(address) = &self.admin_listen {
+            return Ok(AdminListen::At(address.clone()));
+        }
+        let folder = state_dir(self.resources.state_dir.as_deref())?;
+        Ok(match spelld_registry::prepare_state_dir(&folder) {
+            Ok(()) => AdminListen::InFolder(folder),
+            Err(error) => {
+                tracing::warn!(%error, "no admin service; give --admin-listen");
+                AdminListen::Nowhere
+            }
+        })
     }
 }
