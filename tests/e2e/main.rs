@@ -2,6 +2,8 @@
 //!
 //! This is one executable, because linking takes longer than most of these tests.
 
+mod admin;
+mod authoring;
 mod cli;
 mod compare;
 mod correct;
@@ -9,5 +11,7 @@ mod dictionaries;
 mod evaluate;
 mod harness;
 mod lifecycle;
+mod plugin_kit;
 mod plugins;
 mod stream;
+mod swapping;

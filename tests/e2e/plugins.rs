@@ -56,18 +56,21 @@ async fn the_plugin_folder_comes_first_and_a_file_that_is_no_plugin_is_refused()
 }
 
 #[test]
-fn a_command_opens_plugins_only_when_a_metric_is_named() {
+fn a_command_opens_plugins_only_when_a_metric_or_their_folder_is_named() {
     let sandbox = Sandbox::new();
+    sandbox.write("bin/libspelld_metric_notes.so", "not a library\n");
     sandbox.write("plugins/notes.so", "not a library\n".repeat(10));
     let warnings = |arguments| {
         let output = sandbox.command(arguments).output().unwrap();
         assert!(output.status.success(), "{output:?}");
         String::from_utf8(output.stderr).unwrap()
     };
-    assert_eq!(warnings("correct teh --plugin-dir plugins"), "");
+    assert_eq!(warnings("correct teh"), "");
     assert!(!sandbox.path(".local").exists());
-    let named = warnings("correct teh --plugin-dir plugins --metric jaro-winkler");
-    assert_mentions(&named, &["notes.so", "refused"]);
+    let named = warnings("correct teh --metric jaro-winkler");
+    assert_mentions(&named, &["libspelld_metric_notes.so", "refused"]);
+    let named = warnings("correct teh --plugin-dir plugins");
+    assert_mentions(&named, &["plugin notes.so", "refused"]);
 }
 
 #[test]
