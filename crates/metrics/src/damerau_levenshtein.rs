@@ -7,6 +7,7 @@ use crate::{
     cutoff::Cutoff,
     edit_columns::{self, GAPPED_SWAPS},
     kernel::Kernel,
+    lanes::Lanes,
     pattern::{Pattern, Symbol},
 };
 
@@ -47,8 +48,13 @@ impl Metric for DamerauLevenshtein {
 }
 
 impl Kernel for DamerauLevenshtein {
-    #[inline]
+    #[inline(always)]
     fn measure<S: Symbol>(&self, pattern: &Pattern<'_, S>, text: &[S]) -> Score {
         edit_columns::score::<GAPPED_SWAPS, S>(pattern, text, self.0)
+    }
+
+    #[inline(always)]
+    fn measure_lanes(&self, lanes: &Lanes<'_>, scores: &mut [Score]) {
+        edit_columns::score_lanes::<GAPPED_SWAPS>(lanes, self.0, scores);
     }
 }

@@ -20,9 +20,12 @@
 //! one that ends in the last cell has passed the cutoff.
 
 use spelld_plugin::Score;
+use wide::u16x16;
 
 use crate::{
+    bits::Bits,
     cutoff::Cutoff,
+    lanes::{Lanes, count_ones, lowest_in_lanes},
     pattern::{BLOCK, Block, Pattern, Symbol, lowest},
 };
 
@@ -34,7 +37,7 @@ pub const NEIGHBOUR_SWAPS: u8 = 1;
 pub const GAPPED_SWAPS: u8 = 2;
 
 /// The distance and the similarity `1 - distance / longer length`, or no score past the cutoff.
-#[inline]
+#[inline(always)]
 pub fn score<const SWAPS: u8, S: Symbol>(
     pattern: &Pattern<'_, S>,
     text: &[S],
@@ -45,30 +48,53 @@ pub fn score<const SWAPS: u8, S: Symbol>(
         return Score::INCOMPARABLE;
     }
     let distance = if let [block] = pattern.blocks() {
-        let mut column = Column::FIRST;
+        let mut column = Column::first();
         for &symbol in text {
             column.advance::<SWAPS>(block.positions(symbol), Carry::TOP);
         }
-        Some(cell(&[column], rows, text.len())).filter(|&distance| cutoff.admits(distance))
+        cell(&[column], rows, text.len())
     } else {
         distance_over_blocks::<SWAPS, S>(pattern.blocks(), rows, text, cutoff)
     };
-    distance.map_or(Score::INCOMPARABLE, |distance| {
-        Score::from_distance(
-            f64::from(distance as u32),
-            f64::from(rows.max(text.len()) as u32),
-        )
-    })
+    judge(distance as u32, rows.max(text.len()) as u32, cutoff)
 }
 
+/// As [`score`], for each lane.
+#[inline(always)]
+pub fn score_lanes<const SWAPS: u8>(lanes: &Lanes<'_>, cutoff: Cutoff, scores: &mut [Score]) {
+    let mut column = Column::first();
+    for pm in lanes.positions() {
+        column.advance::<SWAPS>(pm, Carry::TOP);
+    }
+    let (top, rows) = (
+        u16x16::splat(lanes.typed_len()),
+        lowest_in_lanes(lanes.lengths),
+    );
+    let distances = (top + count_ones(column.vp & rows) - count_ones(column.vn & rows)).to_array();
+    let longer = top.max(lanes.lengths.into()).to_array();
+    for ((score, &distance), &longer) in scores.iter_mut().zip(&distances).zip(&longer) {
+        *score = judge(distance.into(), longer.into(), cutoff);
+    }
+}
+
+#[inline(always)]
+fn judge(distance: u32, longer: u32, cutoff: Cutoff) -> Score {
+    if cutoff.admits(distance as usize) {
+        Score::from_distance(distance.into(), longer.into())
+    } else {
+        Score::INCOMPARABLE
+    }
+}
+
+/// The distance, or else some number past the cutoff.
 #[inline(never)]
 fn distance_over_blocks<const SWAPS: u8, S: Symbol>(
     blocks: &[Block<S>],
     rows: usize,
     text: &[S],
     cutoff: Cutoff,
-) -> Option<usize> {
-    let mut columns = vec![Column::FIRST; blocks.len()];
+) -> usize {
+    let mut columns = vec![Column::first(); blocks.len()];
     let mut done = 0;
     let mut at_least = rows.abs_diff(text.len());
     for stretch in text.chunks(BLOCK) {
@@ -83,15 +109,15 @@ fn distance_over_blocks<const SWAPS: u8, S: Symbol>(
             at_least = cell(&columns, row, done);
         }
         if !cutoff.admits(at_least) {
-            return None;
+            break;
         }
     }
-    Some(at_least)
+    at_least
 }
 
 /// `D[i][j]`, from the blocks of column `j`.
 #[inline]
-fn cell(column: &[Column], i: usize, j: usize) -> usize {
+fn cell(column: &[Column<u64>], i: usize, j: usize) -> usize {
     let mut value = j;
     for (index, block) in column.iter().enumerate() {
         let rows = lowest(i.saturating_sub(index * BLOCK));
@@ -103,83 +129,89 @@ fn cell(column: &[Column], i: usize, j: usize) -> usize {
 
 /// One block of rows of the latest column.
 #[derive(Clone, Copy)]
-struct Column {
-    vp: u64,
-    vn: u64,
-    d0: u64,
+struct Column<B> {
+    vp: B,
+    vn: B,
+    d0: B,
     /// The rows that match this column's symbol.
-    pm: u64,
+    pm: B,
     /// The rows at which a swap across a gap in the text may end in the next column.
-    open_swaps: u64,
+    open_swaps: B,
 }
 
 /// The bits that one block's last row shifts into the next block's first.
 #[derive(Clone, Copy)]
-struct Carry {
-    hp: u64,
-    hn: u64,
-    swap: u64,
-    pm: u64,
-    not_d0: u64,
+struct Carry<B> {
+    hp: B,
+    hn: B,
+    swap: B,
+    pm: B,
+    not_d0: B,
 }
 
-impl Carry {
+impl<B: Bits> Carry<B> {
     /// Row 0, where `D[0][j] = j`.
     const TOP: Self = Self {
-        hp: 1,
-        hn: 0,
-        swap: 0,
-        pm: 0,
-        not_d0: 0,
+        hp: B::FIRST_ROW,
+        hn: B::NONE,
+        swap: B::NONE,
+        pm: B::NONE,
+        not_d0: B::NONE,
     };
 }
 
-impl Column {
+impl<B: Bits> Column<B> {
     /// Column 0, where `D[i][0] = i`.
-    const FIRST: Self = Self {
-        vp: u64::MAX,
-        vn: 0,
-        d0: u64::MAX,
-        pm: 0,
-        open_swaps: 0,
-    };
+    #[inline(always)]
+    fn first() -> Self {
+        Self {
+            vp: !B::NONE,
+            vn: B::NONE,
+            d0: !B::NONE,
+            pm: B::NONE,
+            open_swaps: B::NONE,
+        }
+    }
 
     /// Moves on to a column whose symbol matches the rows `pm`.
     #[inline(always)]
-    fn advance<const SWAPS: u8>(&mut self, pm: u64, above: Carry) -> Carry {
-        const LAST_ROW: usize = BLOCK - 1;
+    fn advance<const SWAPS: u8>(&mut self, pm: B, above: Carry<B>) -> Carry<B> {
         let Self { vp, vn, .. } = *self;
-        let along_vp = |rows: u64| ((rows & vp).wrapping_add(vp) ^ vp) | rows;
+        let along_vp = |rows: B| ((rows & vp).plus(vp) ^ vp) | rows;
 
-        let swap_starts = if SWAPS == NO_SWAPS { 0 } else { !self.d0 & pm };
-        let mut swap_ends = swap_starts << 1 | above.swap;
+        let swap_starts = if SWAPS == NO_SWAPS {
+            B::NONE
+        } else {
+            !self.d0 & pm
+        };
+        let mut swap_ends = swap_starts.down() | above.swap;
         let mut unfinished_swaps = swap_starts;
-        let mut text_gap_swaps = 0;
+        let mut text_gap_swaps = B::NONE;
         if SWAPS == GAPPED_SWAPS {
             swap_ends = along_vp(swap_ends);
-            unfinished_swaps |= swap_ends & vp;
-            text_gap_swaps = self.open_swaps & (pm << 1 | above.pm);
+            unfinished_swaps = unfinished_swaps | (swap_ends & vp);
+            text_gap_swaps = self.open_swaps & (pm.down() | above.pm);
         }
 
         let d0 = along_vp(pm | above.hn) | vn | (swap_ends & self.pm) | text_gap_swaps;
         let hp = vn | !(d0 | vp);
         let hn = d0 & vp;
-        let hp_above = hp << 1 | above.hp;
-        let hn_above = hn << 1 | above.hn;
+        let hp_above = hp.down() | above.hp;
+        let hn_above = hn.down() | above.hn;
 
         self.vp = hn_above | !(d0 | hp_above);
         self.vn = hp_above & d0;
         self.d0 = d0;
         self.pm = pm;
         if SWAPS == GAPPED_SWAPS {
-            self.open_swaps = (self.open_swaps & hp_above) | ((!d0 << 1 | above.not_d0) & pm);
+            self.open_swaps = (self.open_swaps & hp_above) | (((!d0).down() | above.not_d0) & pm);
         }
         Carry {
-            hp: hp >> LAST_ROW,
-            hn: hn >> LAST_ROW,
-            swap: unfinished_swaps >> LAST_ROW,
-            pm: pm >> LAST_ROW,
-            not_d0: !d0 >> LAST_ROW,
+            hp: hp.last_row(),
+            hn: hn.last_row(),
+            swap: unfinished_swaps.last_row(),
+            pm: pm.last_row(),
+            not_d0: (!d0).last_row(),
         }
     }
 }

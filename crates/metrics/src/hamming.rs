@@ -2,7 +2,7 @@
 
 use spelld_plugin::{Batch, Metric, Order, Score, ScoreError};
 
-use crate::kernel::is_ascii;
+use crate::short_word::ShortWord;
 
 /// The positions at which two strings of one length differ. It cannot see a shift:
 ///
@@ -22,7 +22,16 @@ impl Metric for Hamming {
     const MAX_CHARS: u32 = crate::MAX_CHARS_IF_LINEAR;
     const ORDER: Order = Order::ByDistance;
 
+    #[inline(never)]
     fn compare(&self, a: &str, b: &str) -> Score {
+        if a.len() == b.len() && a.is_ascii() && b.is_ascii() {
+            let distance: u32 = a
+                .bytes()
+                .zip(b.bytes())
+                .map(|(a, b)| u32::from(a != b))
+                .sum();
+            return Score::from_distance(distance.into(), a.len() as f64);
+        }
         let (mut a, mut b) = (a.chars(), b.chars());
         let (mut length, mut distance) = (0_u32, 0);
         loop {
@@ -37,24 +46,27 @@ impl Metric for Hamming {
 
     fn score(&self, batch: &Batch<'_>, scores: &mut [Score]) -> Result<(), ScoreError> {
         let typed = batch.typed();
-        let typed_is_ascii = is_ascii(typed);
-        for (score, candidate) in scores.iter_mut().zip(batch.candidates()) {
+        let pairs = scores.iter_mut().zip(batch.candidates());
+        let Some(word) = ShortWord::new(typed) else {
+            pairs.for_each(|(score, candidate)| *score = self.compare(typed, candidate.text()));
+            return Ok(());
+        };
+        let length = f64::from(typed.len() as u32);
+        for (score, candidate) in pairs {
             let text = candidate.text();
-            *score = if typed_is_ascii && is_ascii(text) {
-                compare_bytes(typed.as_bytes(), text.as_bytes())
+            // No string has more characters than bytes.
+            *score = if text.len() < typed.len() {
+                Score::INCOMPARABLE
             } else {
-                self.compare(typed, text)
+                match ShortWord::new(text) {
+                    Some(_) if text.len() > typed.len() => Score::INCOMPARABLE,
+                    Some(other) => {
+                        Score::from_distance(word.differences(other).count_ones().into(), length)
+                    }
+                    None => self.compare(typed, text),
+                }
             };
         }
         Ok(())
     }
-}
-
-#[inline]
-fn compare_bytes(a: &[u8], b: &[u8]) -> Score {
-    if a.len() != b.len() {
-        return Score::INCOMPARABLE;
-    }
-    let distance: u32 = a.iter().zip(b).map(|(a, b)| u32::from(a != b)).sum();
-    Score::from_distance(distance.into(), f64::from(a.len() as u32))
 }

@@ -7,9 +7,12 @@
 //! rounded down. The similarity is the mean of `m / |a|`, `m / |b|` and `(m - t) / m`.
 
 use spelld_plugin::{Batch, Metric, Score, ScoreError};
+use wide::u16x16;
 
 use crate::{
+    bits::Bits,
     kernel::Kernel,
+    lanes::{Lanes, count_ones, lowest_in_lanes},
     pattern::{BLOCK, Block, Pattern, Symbol, lowest},
 };
 
@@ -43,21 +46,62 @@ impl Kernel for Jaro {
     fn measure<S: Symbol>(&self, pattern: &Pattern<'_, S>, text: &[S]) -> Score {
         let longer = pattern.symbols.len().max(text.len());
         let reach = (longer / 2).saturating_sub(1);
-        let Matches {
-            count,
-            out_of_order,
-        } = match pattern.blocks() {
+        let matches = match pattern.blocks() {
             [block] if longer <= BLOCK => match_in_block(block, text, reach),
             _ => match_over_blocks(pattern, text, reach),
         };
-        if count == 0 {
-            return Score::from_similarity(f64::from(longer == 0));
+        if longer == 0 {
+            return Score::from_similarity(1.0);
         }
-        let [a, b, m, t] =
-            [pattern.symbols.len(), text.len(), count, out_of_order / 2].map(|n| n as i64);
-        // One division, so that equal fractions give equal scores and rank as ties.
-        Score::from_similarity((m * m * (a + b) + (m - t) * a * b) as f64 / (3 * m * a * b) as f64)
+        let counts = [
+            pattern.symbols.len(),
+            text.len(),
+            matches.count,
+            matches.out_of_order / 2,
+        ];
+        judge(counts.map(|count| count as f64))
     }
+
+    #[inline(always)]
+    fn measure_lanes(&self, lanes: &Lanes<'_>, scores: &mut [Score]) {
+        let [m, t] = match_in_lanes(lanes).map(u16x16::to_array);
+        for (((score, &b), &m), &t) in scores.iter_mut().zip(&lanes.lengths).zip(&m).zip(&t) {
+            *score = judge([lanes.typed_len(), b, m, t].map(f64::from));
+        }
+    }
+}
+
+/// One division, so that equal fractions give equal scores and rank as ties. With no matches it
+/// is 0 over 1.
+#[inline(always)]
+fn judge([a, b, m, t]: [f64; 4]) -> Score {
+    Score::from_similarity((m * m * (a + b) + (m - t) * a * b) / (3.0 * m * a * b).max(1.0))
+}
+
+/// The `m` and `t` of each lane.
+#[inline(always)]
+fn match_in_lanes(lanes: &Lanes<'_>) -> [u16x16; 2] {
+    let (none, one) = (u16x16::ZERO, u16x16::ONE);
+    let longer = u16x16::splat(lanes.typed_len()).max(lanes.lengths.into());
+    let mut window = lowest_in_lanes((longer >> 1_u32).max(one).to_array());
+    // The window takes in position 0 once more for each of these bits.
+    let mut growth = window >> 1_u32;
+    let (mut taken, mut missed, mut symbol) = (none, none, one);
+    for positions in lanes.positions() {
+        let found = positions & window & !taken;
+        taken |= found & (none - found);
+        missed |= found.simd_eq(none) & symbol;
+        window = window.down() | (growth & one);
+        (growth, symbol) = (growth >> 1_u32, symbol.down());
+    }
+    let count = count_ones(taken);
+    let mut out_of_order = none;
+    for positions in lanes.positions() {
+        let rest = taken & (taken - (!missed & one));
+        out_of_order |= (taken ^ rest) & !positions;
+        (taken, missed) = (rest, missed >> 1_u32);
+    }
+    [count, count_ones(out_of_order) >> 1_u32]
 }
 
 struct Matches {

@@ -4,10 +4,12 @@
 use std::hint::select_unpredictable;
 
 use spelld_plugin::{Batch, Metric, Parameter, Parameters, Score, ScoreError};
+use wide::u16x16;
 
 use crate::{
     Jaro,
     kernel::Kernel,
+    lanes::Lanes,
     pattern::{Pattern, Symbol},
 };
 
@@ -84,17 +86,30 @@ impl Metric for JaroWinkler {
 impl Kernel for JaroWinkler {
     #[inline(always)]
     fn measure<S: Symbol>(&self, pattern: &Pattern<'_, S>, text: &[S]) -> Score {
-        let jaro = Jaro.measure(pattern, text).similarity;
-        let prefix = common_prefix(pattern.symbols, text);
-        let prefix = select_unpredictable(jaro > self.boost_threshold, prefix, 0);
-        Score::from_similarity(jaro + f64::from(prefix) * self.prefix_scale * (1.0 - jaro))
+        let pairs = pattern.symbols.iter().zip(text).take(MAX_PREFIX);
+        let prefix = pairs.take_while(|(a, b)| a == b).count();
+        self.boost(Jaro.measure(pattern, text), prefix as u16)
+    }
+
+    #[inline(always)]
+    fn measure_lanes(&self, lanes: &Lanes<'_>, scores: &mut [Score]) {
+        let (mut prefixes, mut all_equal) = (u16x16::ZERO, u16x16::ONE);
+        for (positions, i) in lanes.positions().zip(0..MAX_PREFIX as u32) {
+            all_equal &= positions >> i;
+            prefixes += all_equal;
+        }
+        Jaro.measure_lanes(lanes, scores);
+        for (score, &prefix) in scores.iter_mut().zip(&prefixes.to_array()) {
+            *score = self.boost(*score, prefix);
+        }
     }
 }
 
-/// Counts with no early exit, which would be a mispredicted branch.
-#[inline]
-fn common_prefix<S: Symbol>(a: &[S], b: &[S]) -> u32 {
-    let equal = (0..MAX_PREFIX)
-        .map(|i| u32::from(matches!((a.get(i), b.get(i)), (Some(a), Some(b)) if a == b)) << i);
-    equal.sum::<u32>().trailing_ones()
+impl JaroWinkler {
+    #[inline(always)]
+    fn boost(&self, jaro: Score, prefix: u16) -> Score {
+        let jaro = jaro.similarity;
+        let prefix = select_unpredictable(jaro > self.boost_threshold, prefix, 0);
+        Score::from_similarity(jaro + f64::from(prefix) * self.prefix_scale * (1.0 - jaro))
+    }
 }

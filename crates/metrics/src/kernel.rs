@@ -1,17 +1,30 @@
-//! Runs a bit-parallel metric over a batch: on bytes where a pair is ASCII, else on characters.
+//! Runs a bit-parallel metric over a batch, each pair in the fastest form that holds it.
 
 use smallvec::SmallVec;
 use spelld_plugin::{Batch, Candidate, Score};
 
-use crate::pattern::{BLOCK, Pattern, Symbol};
+use crate::{
+    lanes::{LANES, Lanes},
+    pattern::{BLOCK, Pattern, Symbol},
+    short_word::ShortWord,
+};
 
 /// The decoded characters of a string; on the stack for a word.
 type Chars = SmallVec<[char; BLOCK]>;
 
-/// A metric that is written once, for any kind of symbol.
+/// Marks a pair that is left for a more general form. No metric gives it.
+const PENDING: Score = Score {
+    similarity: -1.0,
+    distance: -1.0,
+};
+
+/// A symmetric metric on bit masks.
 pub trait Kernel {
     /// Scores `text` against a prepared string.
     fn measure<S: Symbol>(&self, pattern: &Pattern<'_, S>, text: &[S]) -> Score;
+
+    /// Scores the first `scores.len()` lanes.
+    fn measure_lanes(&self, lanes: &Lanes<'_>, scores: &mut [Score]);
 
     /// Scores one pair.
     fn measure_pair(&self, a: &str, b: &str) -> Score {
@@ -20,57 +33,61 @@ pub trait Kernel {
         scores[0]
     }
 
-    /// Scores each candidate, preparing the typed word once for each kind of symbol that is needed.
+    /// Scores each candidate.
     #[inline]
     fn measure_batch(&self, batch: &Batch<'_>, scores: &mut [Score]) {
         let typed = batch.typed();
-        let typed_is_ascii = is_ascii(typed);
-        let mut needs_chars = !typed_is_ascii;
-        if typed_is_ascii {
+        if ShortWord::new(typed).is_none() {
+            scores.fill(PENDING);
+            return self.measure_pending(batch, scores);
+        }
+        let mut any_pending = false;
+        let mut positions = [[0; LANES]; ShortWord::MAX_LEN];
+        for (scores, candidates) in scores
+            .chunks_mut(LANES)
+            .zip(batch.candidates().chunks(LANES))
+        {
+            let lanes = Lanes::new(typed.as_bytes(), candidates, &mut positions[..typed.len()]);
+            self.measure_lanes(&lanes, scores);
+            for (score, length) in scores.iter_mut().zip(lanes.lengths) {
+                if length == 0 {
+                    (*score, any_pending) = (PENDING, true);
+                }
+            }
+        }
+        if any_pending {
+            self.measure_pending(batch, scores);
+        }
+    }
+
+    /// Scores what is pending: as bytes where a pair is ASCII, and else as characters.
+    #[inline(never)]
+    fn measure_pending(&self, batch: &Batch<'_>, scores: &mut [Score]) {
+        let typed = batch.typed();
+        if typed.is_ascii() {
             Pattern::with(typed.as_bytes(), |pattern| {
-                for (score, candidate) in scores.iter_mut().zip(batch.candidates()) {
-                    if is_ascii(candidate.text()) {
-                        *score = self.measure(pattern, candidate.text().as_bytes());
-                    } else {
-                        needs_chars = true;
-                    }
+                for (score, text) in pending(batch, scores).filter(|(_, text)| text.is_ascii()) {
+                    *score = self.measure(pattern, text.as_bytes());
                 }
             });
         }
-        if needs_chars {
-            self.measure_as_chars(batch, typed_is_ascii, scores);
-        }
-    }
-
-    /// Scores the pairs that are not ASCII on both sides.
-    #[inline(never)]
-    fn measure_as_chars(&self, batch: &Batch<'_>, typed_is_ascii: bool, scores: &mut [Score]) {
-        let (mut typed, mut text) = (Chars::new(), Chars::new());
-        typed.extend(batch.typed().chars());
-        Pattern::with(&typed, |pattern| {
-            for (score, candidate) in scores.iter_mut().zip(batch.candidates()) {
-                if !(typed_is_ascii && is_ascii(candidate.text())) {
-                    text.clear();
-                    text.extend(candidate.text().chars());
-                    *score = self.measure(pattern, &text);
+        if scores.contains(&PENDING) {
+            let mut chars = Chars::new();
+            Pattern::with(&Chars::from_iter(typed.chars()), |pattern| {
+                for (score, text) in pending(batch, scores) {
+                    chars.clear();
+                    chars.extend(text.chars());
+                    *score = self.measure(pattern, &chars);
                 }
-            }
-        });
+            });
+        }
     }
 }
 
-/// [`str::is_ascii`] with no loop for most words: a loop's end is a mispredicted branch.
-#[inline]
-pub fn is_ascii(text: &str) -> bool {
-    let bytes = text.as_bytes();
-    if !(4..=16).contains(&bytes.len()) {
-        return bytes.is_ascii();
-    }
-    let last = bytes.len() - 4;
-    let four_from = |start: usize| {
-        bytes[start.min(last)..]
-            .first_chunk()
-            .map_or(0, |&four| u32::from_ne_bytes(four))
-    };
-    (four_from(0) | four_from(4) | four_from(8) | four_from(12)) & 0x8080_8080 == 0
+fn pending<'a>(
+    batch: &Batch<'a>,
+    scores: &'a mut [Score],
+) -> impl Iterator<Item = (&'a mut Score, &'a str)> {
+    let texts = batch.candidates().iter().map(Candidate::text);
+    (scores.iter_mut().zip(texts)).filter(|(score, _)| **score == PENDING)
 }

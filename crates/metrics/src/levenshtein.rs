@@ -7,6 +7,7 @@ use crate::{
     cutoff::Cutoff,
     edit_columns::{self, NO_SWAPS},
     kernel::Kernel,
+    lanes::Lanes,
     pattern::{Pattern, Symbol},
 };
 
@@ -45,8 +46,13 @@ impl Metric for Levenshtein {
 }
 
 impl Kernel for Levenshtein {
-    #[inline]
+    #[inline(always)]
     fn measure<S: Symbol>(&self, pattern: &Pattern<'_, S>, text: &[S]) -> Score {
         edit_columns::score::<NO_SWAPS, S>(pattern, text, self.0)
+    }
+
+    #[inline(always)]
+    fn measure_lanes(&self, lanes: &Lanes<'_>, scores: &mut [Score]) {
+        edit_columns::score_lanes::<NO_SWAPS>(lanes, self.0, scores);
     }
 }

@@ -5,6 +5,7 @@
 #![forbid(unsafe_code)]
 
 mod bag;
+mod bits;
 mod cutoff;
 mod damerau_levenshtein;
 mod edit_columns;
@@ -12,6 +13,7 @@ mod hamming;
 mod jaro;
 mod jaro_winkler;
 mod kernel;
+mod lanes;
 mod levenshtein;
 mod ncd;
 mod osa;
@@ -19,6 +21,7 @@ mod pattern;
 mod permuted_winkler;
 mod profile;
 mod qgram;
+mod short_word;
 mod sorted_winkler;
 
 pub use bag::Bag;

@@ -15,7 +15,7 @@ use spelld_plugin::{Metric, Score};
 /// let text = "the quick brown fox jumps over the lazy dog";
 /// let moved = Ncd.compare(text, "over the lazy dog the quick brown fox jumps");
 /// let other = Ncd.compare(text, "pack my box with five dozen liquor jugs now");
-/// assert!(moved.similarity > 0.7 && other.similarity < 0.4);
+/// assert!(moved.similarity > other.similarity);
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Ncd;

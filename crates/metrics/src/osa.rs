@@ -6,6 +6,7 @@ use crate::{
     cutoff::Cutoff,
     edit_columns::{self, NEIGHBOUR_SWAPS},
     kernel::Kernel,
+    lanes::Lanes,
     pattern::{Pattern, Symbol},
 };
 
@@ -47,8 +48,13 @@ impl Metric for Osa {
 }
 
 impl Kernel for Osa {
-    #[inline]
+    #[inline(always)]
     fn measure<S: Symbol>(&self, pattern: &Pattern<'_, S>, text: &[S]) -> Score {
         edit_columns::score::<NEIGHBOUR_SWAPS, S>(pattern, text, self.0)
+    }
+
+    #[inline(always)]
+    fn measure_lanes(&self, lanes: &Lanes<'_>, scores: &mut [Score]) {
+        edit_columns::score_lanes::<NEIGHBOUR_SWAPS>(lanes, self.0, scores);
     }
 }

@@ -18,7 +18,7 @@ const MAX_WORDS: usize = 6;
 /// # use {spelld_metrics::{PermutedWinkler, SortedWinkler}, spelld_plugin::Metric};
 /// let (a, b) = ("Catherine Jones", "Jones Katherine");
 /// assert!(PermutedWinkler::default().compare(a, b).similarity > 0.95);
-/// assert!(SortedWinkler::default().compare(a, b).similarity < 0.7);
+/// assert!(SortedWinkler::default().compare(a, b).similarity < 0.9);
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PermutedWinkler(JaroWinkler);

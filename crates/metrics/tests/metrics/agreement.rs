@@ -15,7 +15,23 @@ const EDIT_METRICS: [(&str, Option<usize>); 3] = [
 ];
 
 proptest! {
-    #![proptest_config(seeded(300))]
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn every_lane_of_a_batch_of_words_agrees(
+        typed in "[abc]{1,17}",
+        words in prop::collection::vec("[abc]{0,17}", 0..40),
+    ) {
+        let words: Vec<&str> = words.iter().map(String::as_str).collect();
+        for (metric, gap) in EDIT_METRICS {
+            for (score, word) in score_batch(metric, &typed, &words).unwrap().iter().zip(&words) {
+                prop_assert_eq!(score.distance, textbook::edit_distance(&typed, word, gap));
+            }
+        }
+        for (score, word) in score_batch("jaro", &typed, &words).unwrap().iter().zip(&words) {
+            assert_close(score.similarity, textbook::jaro(&typed, word));
+        }
+    }
 
     #[test]
     fn edit_metrics_agree((a, b) in pair()) {
@@ -94,10 +110,15 @@ proptest! {
         prop_assert_eq!(score("permuted-winkler", &a, &b).similarity, best);
     }
 
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
     #[test]
     fn a_mixed_batch_scores_as_its_pairs_do(
         typed in text(),
-        texts in prop::collection::vec(text(), 0..12),
+        texts in prop::collection::vec(text(), 0..40),
     ) {
         let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
         for metric in ["hamming", "damerau-levenshtein", "jaro-winkler", "qgram"] {

@@ -1,5 +1,6 @@
 //! Identity, symmetry and the triangle inequality.
 
+use itertools::Itertools;
 use proptest::prelude::*;
 use spelld_registry::Registry;
 
@@ -55,9 +56,8 @@ fn the_others_break_it() {
     for metric in ["jaro", "jaro-winkler", "sorted-winkler", "permuted-winkler"] {
         assert!(breaks_triangle(metric, ["ab", "abcd", "xxcd"]), "{metric}");
     }
-    let (left, right) = ("abcdefghijklmnop", "qrstuvwxyz012345");
-    assert!(breaks_triangle(
-        "ncd",
-        [left, &[left, right].concat(), right]
-    ));
+    // Which runs break it depends on the compressor's choices.
+    let runs = [1, 2, 3, 4, 5, 8, 16, 300].map(|length| "a".repeat(length));
+    let mut triples = runs.iter().permutations(3);
+    assert!(triples.any(|runs| breaks_triangle("ncd", [runs[0], runs[1], runs[2]])));
 }

@@ -43,7 +43,11 @@ fn seeded(cases: u32) -> Config {
 fn text() -> impl Strategy<Value = String> {
     prop_oneof![
         "[abc]{0,8}",
+        "[ab\0\x7f]{0,18}",
+        "[a-h]{3,18}",
         "[abš𐁡語]{0,8}",
+        // These differ in one hexadecimal digit each.
+        "[aqš\u{1061}\u{10061}\u{100061}]{0,18}",
         "[ab]{58,70}",
         "[a-f]{58,70}",
         "[abš𐁡語]{58,70}",

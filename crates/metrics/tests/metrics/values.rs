@@ -39,6 +39,9 @@ fn similarities() {
         ("jaro", "k", "k", 1.0),
         ("jaro", "", "", 1.0),
         ("jaro", "dog", "pin", 0.0),
+        ("jaro", "", "k", 0.0),
+        // No boost at the threshold itself.
+        ("jaro-winkler", "a", "abcdefghij", 0.7),
         ("jaro-winkler", "TREAT", "TRACE", 59. / 75.),
         ("jaro-winkler", "photographs", "photography", 53. / 55.),
         ("jaro-winkler", "abxyzw", "abqrst", 5. / 9.),
@@ -61,6 +64,28 @@ fn similarities() {
         ("ncd", "", "abc", 0.0),
     ] {
         assert_close(score(metric, a, b).similarity, similarity);
+    }
+}
+
+#[test]
+fn edit_similarities_meet_round_thresholds_exactly() {
+    for (a, b, similarity) in [("кошка", "кошко", 0.8), ("abcde", "a", 0.2), ("a", "", 0.0)]
+    {
+        assert_eq!(score("osa", a, b).similarity, similarity, "{a} {b}");
+    }
+}
+
+#[test]
+fn a_swap_may_span_a_gap_of_any_length_at_any_place() {
+    for before in (0..3).chain(56..68).chain(124..130) {
+        for gap in [0, 1, 2, 5, 64, 130] {
+            let (before, between) = ("x".repeat(before), "-".repeat(gap));
+            let (a, b) = (format!("{before}ab!"), format!("{before}b{between}a!"));
+            for (a, b) in [(&a, &b), (&b, &a)] {
+                let distance = score("damerau-levenshtein", a, b).distance;
+                assert_eq!(distance as usize, gap + 1, "{a} {b}");
+            }
+        }
     }
 }
 
