@@ -4,18 +4,20 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use clap::Args;
+use spelld_proto::admin_service_client::AdminServiceClient;
 use spelld_proto::speller_service_client::SpellerServiceClient;
 use spelld_proto::{
-    CompareRequest, CompareResponse, CorrectBatchRequest, CorrectBatchResponse, EvaluateRequest,
-    EvaluateResponse, MetricChoice,
+    CompareRequest, CompareResponse, CorrectBatchRequest, CorrectBatchResponse, EvaluateResponse,
+    EvaluateStreamRequest, ListMetricsRequest, ListMetricsResponse, MetricChoice, ReloadRequest,
+    ReloadResponse,
 };
 use spelld_server::Address;
-use spelld_service::Service;
+use spelld_service::{OnProgress, Service};
 use tokio::runtime::{self, Runtime};
 use tonic::transport::{Channel, Endpoint};
 use tonic::{Response, Status};
 
-use crate::output::complain;
+use crate::commands::report_refused;
 use crate::resources::{Plugins, Resources};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -33,9 +35,7 @@ pub struct BackendArgs {
 impl BackendArgs {
     /// Connects, or loads what is needed to answer requests that name these `metrics`.
     pub fn open(&self, metrics: &[MetricChoice]) -> Result<Backend> {
-        if let Some(address) = &self.server {
-            let daemon = Daemon::connect(address)
-                .with_context(|| format!("cannot connect to a daemon at {address}"))?;
+        if let Some(daemon) = self.daemon()? {
             return Ok(Backend::Daemon(daemon));
         }
         let plugins = match metrics {
@@ -43,11 +43,23 @@ impl BackendArgs {
             _ => Plugins::Open,
         };
         let service = self.resources.load(plugins)?;
-        for refused in service.list_metrics().refused {
-            let (file, reason) = (refused.file, refused.reason);
-            complain(format_args!("plugin {file} was refused: {reason}"));
-        }
+        report_refused(&service.list_metrics().refused);
         Ok(Backend::InProcess(service))
+    }
+
+    pub fn list_metrics(&self) -> Result<ListMetricsResponse> {
+        match self.daemon()? {
+            Some(daemon) => daemon.wait(daemon.client().list_metrics(ListMetricsRequest {})),
+            None => Ok(self.resources.load(Plugins::Open)?.list_metrics()),
+        }
+    }
+
+    fn daemon(&self) -> Result<Option<Daemon>> {
+        let connect = |address| {
+            Daemon::connect(address)
+                .with_context(|| format!("cannot connect to a daemon at {address}"))
+        };
+        self.server.as_ref().map(connect).transpose()
     }
 }
 
@@ -71,10 +83,25 @@ impl Backend {
         }
     }
 
-    pub fn evaluate(&self, request: EvaluateRequest) -> Result<EvaluateResponse> {
+    pub fn evaluate(
+        &self,
+        request: EvaluateStreamRequest,
+        on_progress: OnProgress,
+    ) -> Result<EvaluateResponse> {
         match self {
-            Self::InProcess(service) => Ok(service.evaluate(request, &|| true)?),
-            Self::Daemon(daemon) => daemon.wait(daemon.client().evaluate(request)),
+            Self::InProcess(service) => {
+                Ok(service.evaluate(request.into(), &|| true, on_progress)?)
+            }
+            Self::Daemon(daemon) => daemon.wait(async {
+                let mut replies = daemon.client().evaluate_stream(request).await?.into_inner();
+                while let Some(reply) = replies.message().await? {
+                    match reply.progress {
+                        Some(progress) => on_progress(progress),
+                        None => return Ok(Response::new(reply.into())),
+                    }
+                }
+                Err(Status::internal("the daemon sent no reports"))
+            }),
         }
     }
 }
@@ -85,7 +112,7 @@ pub struct Daemon {
 }
 
 impl Daemon {
-    fn connect(address: &Address) -> Result<Self> {
+    pub fn connect(address: &Address) -> Result<Self> {
         // A thread of its own answers the daemon's pings while this one waits for input.
         let runtime = runtime::Builder::new_multi_thread()
             .worker_threads(1)
@@ -96,6 +123,10 @@ impl Daemon {
             .block_on(endpoint.connect())
             .map_err(|error| anyhow!("{}", anyhow!(error).root_cause()))?;
         Ok(Self { channel, runtime })
+    }
+
+    pub fn reload(&self) -> Result<ReloadResponse> {
+        self.wait(AdminServiceClient::new(self.channel.clone()).reload(ReloadRequest {}))
     }
 
     fn client(&self) -> SpellerServiceClient<Channel> {

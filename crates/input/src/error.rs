@@ -31,6 +31,16 @@ pub enum InputError {
     /// A corpus is empty.
     #[error("the file holds no rows")]
     NoRows,
+    /// Labelled pairs were given where corrections are wanted.
+    #[error(
+        "the rows hold two strings and a label, not a misspelling and its correction; choose the matching task (--task matching)"
+    )]
+    NotCorrections,
+    /// Corrections were given where labelled pairs are wanted.
+    #[error(
+        "the rows have no label such as 1 or 0; add one, or for misspellings and their corrections choose the correction task (--task correction)"
+    )]
+    NotMatches,
     /// Every row of a corpus is unusable.
     #[error("no row can be used; line {line}: {reason}")]
     NoUsableRows {
@@ -81,6 +91,18 @@ pub enum Fault {
         "there are {0} columns where two are expected; to pick two, name them `misspelling` and `correction` in a header"
     )]
     TooManyColumns(usize),
+    #[error(
+        "this looks like a header with unknown names, so the first column is taken for the misspelling; name the columns `misspelling` and `correction`"
+    )]
+    UnclearHeader,
+    #[error(
+        "it is unclear which two columns to compare; name the columns `a`, `b` and `label` in a header"
+    )]
+    UnclearStrings,
+    #[error(
+        "the label is not 1 or 0, true or false, yes or no, match or non-match; if this is a header, name the columns `a`, `b` and `label`"
+    )]
+    NotALabel,
     #[error("the row is above the header")]
     AboveHeader,
     #[error("there are several corrections")]

@@ -86,7 +86,7 @@ fn a_corpus_with_no_usable_row_is_an_error() {
             "river\nice cream\nlake\n",
             "line 1: the correction is missing",
         ),
-        ("1\tteh\tthe\n", "line 1: there are 3 columns"),
+        ("1\tteh\tthe\n2\thte\tthe\n", "line 1: there are 3 columns"),
         (
             "[\n {\n  \"wrong\": \"teh\",\n  \"right\": \"the\"\n }\n]\n",
             "line 2: expected one whole JSON value",
@@ -95,4 +95,15 @@ fn a_corpus_with_no_usable_row_is_an_error() {
         let error = read_corrections(file.as_bytes()).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }
+}
+
+#[test]
+fn a_header_with_unknown_names_does_not_pass_for_a_pair() {
+    for header in ["word1,word2", "Column A,Column B", "typo,what was meant"] {
+        let file = format!("{header}\nteh,the\n");
+        assert_eq!(read(&file), ("teh>the".into(), vec![1]), "{header}");
+    }
+    let suspect = |file: &str| read_corrections(file.as_bytes()).unwrap().possible_header;
+    assert_eq!(suspect("\nfalsch,richtig\nnichst,nichts\n"), Some(2));
+    assert_eq!(suspect("rite,right\nfalsch,richtig\n"), None);
 }

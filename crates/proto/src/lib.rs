@@ -2,6 +2,8 @@
 //!
 //! Through serde, every message reads and writes proto JSON, zero values included.
 
+mod evaluation;
+
 #[allow(missing_docs, clippy::all)]
 mod generated {
     include!(concat!(env!("OUT_DIR"), "/spelld.v1.rs"));

@@ -7,13 +7,15 @@ use spelld_proto::speller_service_server::SpellerService;
 use spelld_proto::{
     CompareRequest, CompareResponse, CorrectBatchRequest, CorrectBatchResponse, CorrectRequest,
     CorrectResponse, CorrectStreamRequest, CorrectStreamResponse, EvaluateRequest,
-    EvaluateResponse, ListDictionariesRequest, ListDictionariesResponse, ListMetricsRequest,
-    ListMetricsResponse,
+    EvaluateResponse, EvaluateStreamRequest, EvaluateStreamResponse, ListDictionariesRequest,
+    ListDictionariesResponse, ListMetricsRequest, ListMetricsResponse,
 };
 use spelld_service::{KeepGoing, Service, ServiceError, StreamState};
+use tokio::sync::watch;
 use tonic::{Request, Response, Status, Streaming};
 
-use crate::stream::answer_in_batches;
+use crate::background;
+use crate::stream::{answer_in_batches, progress_then_answer};
 use crate::work::{self, Weight};
 
 type Reply<T> = Result<Response<T>, Status>;
@@ -81,10 +83,27 @@ impl SpellerService for Speller {
     }
 
     async fn evaluate(&self, request: Request<EvaluateRequest>) -> Reply<EvaluateResponse> {
-        self.reply(Weight::Heavy, |service, keep_going| {
-            service.evaluate(request.into_inner(), keep_going)
-        })
-        .await
+        let (service, request) = (Arc::clone(&self.0), request.into_inner());
+        let answer =
+            background::run(move |keep_going| service.evaluate(request, keep_going, &drop));
+        Ok(Response::new(answer.await?))
+    }
+
+    type EvaluateStreamStream = BoxStream<'static, Result<EvaluateStreamResponse, Status>>;
+
+    async fn evaluate_stream(
+        &self,
+        request: Request<EvaluateStreamRequest>,
+    ) -> Reply<Self::EvaluateStreamStream> {
+        let (service, request) = (Arc::clone(&self.0), request.into_inner().into());
+        let (latest, progress) = watch::channel(EvaluateStreamResponse::default());
+        let answer = background::run(move |keep_going| {
+            let report = |progress| latest.send_modify(|reply| reply.progress = Some(progress));
+            Ok(service.evaluate(request, keep_going, &report)?.into())
+        });
+        Ok(Response::new(Box::pin(progress_then_answer(
+            progress, answer,
+        ))))
     }
 
     async fn list_metrics(&self, _: Request<ListMetricsRequest>) -> Reply<ListMetricsResponse> {

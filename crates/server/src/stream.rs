@@ -1,11 +1,14 @@
-//! Answers a two-way stream in order, a batch at a time.
+//! Makes the streams of replies.
 //!
-//! A batch is whatever has already arrived, so a lone request is answered at once, and a pipelined
-//! client shares each snapshot, hand-off and write among many requests. The next batch is read
-//! only when the transport has taken the last one's replies: a client that does not read is held
-//! back by HTTP/2 flow control, and the server's memory does not grow.
+//! A two-way stream is answered in order, a batch at a time. A batch is whatever has already
+//! arrived, so a lone request is answered at once, and a pipelined client shares each snapshot,
+//! hand-off and write among many requests. The next batch is read only when the transport has taken
+//! the last one's replies: a client that does not read is held back by HTTP/2 flow control, and the
+//! server's memory does not grow.
 
+use futures_util::future::maybe_done;
 use futures_util::stream::{self, Stream, StreamExt, TryReadyChunksError, TryStreamExt};
+use tokio::sync::watch;
 use tonic::{Status, Streaming};
 
 use crate::work::LIGHT_WORDS;
@@ -33,4 +36,26 @@ where
         Ok(Some((stream::iter(replies), (batches, state))))
     })
     .try_flatten()
+}
+
+/// The latest `progress` whenever it has changed, until its sender is dropped; then the `answer`.
+/// The work that gives both is dropped with the stream.
+pub fn progress_then_answer<Reply: Clone>(
+    progress: watch::Receiver<Reply>,
+    answer: impl Future<Output = Result<Reply, Status>>,
+) -> impl Stream<Item = Result<Reply, Status>> {
+    let running = Some((progress, Box::pin(maybe_done(answer))));
+    stream::unfold(running, |running| async {
+        let (mut progress, mut answer) = running?;
+        let changed = tokio::select! {
+            changed = progress.changed() => changed,
+            () = &mut answer => progress.changed().await,
+        };
+        if changed.is_ok() {
+            let latest = progress.borrow_and_update().clone();
+            return Some((Ok(latest), Some((progress, answer))));
+        }
+        answer.as_mut().await;
+        Some((answer.as_mut().take_output()?, None))
+    })
 }

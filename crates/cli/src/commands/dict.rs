@@ -61,7 +61,7 @@ impl Build {
     }
 }
 
-fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
+pub(super) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     let folder = path.parent().unwrap_or(path);
     // As for any new file, the umask narrows this mode.
     let mut file = tempfile::Builder::new()

@@ -1,26 +1,32 @@
 //! `spelld eval`
 
-use std::fs::File;
-use std::io::{self, Read, Write};
+mod figures;
+mod page;
+mod plots;
+mod terminal;
+
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
-use spelld_proto::{EvaluateRequest, EvaluateResponse, MetricChoice, Report};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use spelld_proto::{EvaluateStreamRequest, MetricChoice};
 use spelld_service::limits::MAX_CORPUS_BYTES;
 
+use super::dict::write_atomically;
 use crate::backend::BackendArgs;
 use crate::options::{METRIC_SYNTAX, SearchArgs, parse_metric};
-use crate::output::{Escaped, write_json};
-
-const MAX_SHOWN_ROWS: usize = 10;
+use crate::output::{complain, write_json};
 
 /// Score metrics, side by side, on a labelled corpus
 #[derive(Args)]
 #[command(after_help = "Examples:
   spelld eval misspellings.tsv
-  spelld eval --metric damerau-levenshtein --metric jaro-winkler misspellings.tsv")]
+  spelld eval --metric damerau-levenshtein --metric jaro-winkler misspellings.tsv
+  spelld eval --task matching --metric jaro-winkler --report names.html names.csv")]
 pub struct Eval {
     /// The corpus
     file: PathBuf,
@@ -33,6 +39,14 @@ pub struct Eval {
     #[arg(long = "metric", value_name = METRIC_SYNTAX, value_parser = parse_metric)]
     metrics: Vec<MetricChoice>,
 
+    /// Also give the figures at this threshold, 0 to 1
+    #[arg(long, value_name = "T")]
+    threshold: Option<f64>,
+
+    /// Also write a self-contained HTML page, with plots and examples
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
+
     #[command(flatten)]
     search: SearchArgs,
 
@@ -44,38 +58,64 @@ pub struct Eval {
     backend: BackendArgs,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Task {
     /// A misspelling, then its correction
     Correction,
+    /// Two strings, then a label such as 1 or 0 for whether they match
+    Matching,
 }
 
 impl Eval {
     pub fn run(self) -> Result<ExitCode> {
         let file = self.file.display();
         let corpus = read_corpus(&self.file).with_context(|| format!("cannot read {file}"))?;
+        let report = self.report.map(|path| report_target(path, &self.file));
+        let report = report.transpose()?;
         let task = match self.task {
             Task::Correction => spelld_proto::Task::Correction,
+            Task::Matching => spelld_proto::Task::Matching,
         };
         let loaded = &self.backend.resources.dictionaries;
         let backend = self.backend.open(&self.metrics)?;
-        let request = EvaluateRequest {
+        let request = EvaluateStreamRequest {
             corpus: corpus.into(),
             task: task.into(),
             metrics: self.metrics,
             options: Some(self.search.into_options(loaded)?),
+            threshold: self.threshold,
         };
+
+        // indicatif draws nothing unless standard error is a terminal.
+        let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {eta} left")?;
+        let bar = ProgressBar::no_length()
+            .with_style(style)
+            .with_finish(ProgressFinish::AndClear);
         let response = backend
-            .evaluate(request)
+            .evaluate(request, &move |progress| {
+                bar.set_length(progress.total.into());
+                bar.set_position(progress.done.into());
+            })
             .with_context(|| format!("cannot evaluate {file}"))?;
 
+        // Neither output is lost when the other cannot be written.
+        let saved = report.map_or(Ok(()), |path| {
+            let name = self.file.file_name().unwrap_or_default().to_string_lossy();
+            let page = page::render(&name, self.task, &response)?;
+            write_atomically(&path, page.as_bytes())
+                .with_context(|| format!("cannot write {}", path.display()))
+        });
         let mut out = io::stdout().lock();
-        if self.json {
-            write_json(&mut out, &response)?;
+        let printed = if self.json {
+            write_json(&mut out, &response)
         } else {
-            write_table(&mut out, &response.reports)?;
-            write_unusable(&mut out, &response)?;
+            terminal::write(&mut out, self.task, &response)
+        };
+        for warning in &response.warnings {
+            complain(format_args!("warning: {warning}"));
         }
+        saved?;
+        printed?;
         Ok(ExitCode::SUCCESS)
     }
 }
@@ -88,44 +128,13 @@ fn read_corpus(path: &Path) -> io::Result<Vec<u8>> {
     Ok(corpus)
 }
 
-fn write_table(out: &mut impl Write, reports: &[Report]) -> io::Result<()> {
-    let labels: Vec<String> = reports.iter().map(label).collect();
-    let widths = labels.iter().map(|label| label.chars().count());
-    let width = widths.fold("metric".len(), usize::max);
-    writeln!(out, "{:width$}     pairs   top-1   top-5    MRR", "metric")?;
-    for (label, report) in labels.iter().zip(reports) {
-        let (top1, top5) = (100.0 * report.top1, 100.0 * report.top5);
-        let (pairs, mrr) = (report.pairs, report.mrr);
-        writeln!(
-            out,
-            "{label:width$}  {pairs:8}  {top1:5.1}%  {top5:5.1}%  {mrr:5.3}"
-        )?;
-    }
-    Ok(())
-}
-
-/// The metric as `--metric` would give it.
-fn label(report: &Report) -> String {
-    let mut label = report.metric.clone();
-    let mut separator = ':';
-    for (key, value) in &report.parameters {
-        label += &format!("{separator}{key}={value}");
-        separator = ',';
-    }
-    Escaped(&label).to_string()
-}
-
-fn write_unusable(out: &mut impl Write, response: &EvaluateResponse) -> io::Result<()> {
-    let count = response.unusable_count as usize;
-    if count == 0 {
-        return Ok(());
-    }
-    writeln!(out, "\nRows that could not be used: {count}")?;
-    for row in response.unusable_rows.iter().take(MAX_SHOWN_ROWS) {
-        writeln!(out, "  line {}: {}", row.line, Escaped(&row.reason))?;
-    }
-    if count > MAX_SHOWN_ROWS {
-        writeln!(out, "  and {} more", count - MAX_SHOWN_ROWS)?;
-    }
-    Ok(())
+/// The file behind any symbolic link, unless it is the corpus.
+fn report_target(report: PathBuf, corpus: &Path) -> Result<PathBuf> {
+    let target = fs::canonicalize(&report).unwrap_or(report);
+    ensure!(
+        !fs::canonicalize(corpus).is_ok_and(|corpus| corpus == target),
+        "{} is the corpus; give --report another file",
+        corpus.display()
+    );
+    Ok(target)
 }

@@ -2,57 +2,11 @@
 
 use serde_json::Value;
 
-use super::{Corpus, Pair};
+use super::headings::{are_unlike, correction_columns, is_unclear_header};
+use super::{Corpus, Pair, mostly};
 use crate::error::Fault;
-use crate::table::{HEAD_ROWS, Row, Table, find_column};
+use crate::table::{HEAD_ROWS, Row, Table};
 use crate::text::content_lines;
-
-const WRONG_NAMES: &[&str] = &[
-    "misspelling",
-    "misspellings",
-    "misspelled",
-    "misspelt",
-    "misspelledword",
-    "wrong",
-    "wrongword",
-    "incorrect",
-    "typo",
-    "error",
-    "mistake",
-    "typed",
-    "input",
-    "source",
-];
-const RIGHT_NAMES: &[&str] = &[
-    "correction",
-    "corrections",
-    "correct",
-    "corrected",
-    "correctword",
-    "correctspelling",
-    "right",
-    "rightword",
-    "expected",
-    "intended",
-    "gold",
-    "answer",
-    "target",
-    "output",
-];
-/// These stand for whichever of the two the other column is not.
-const NEUTRAL_NAMES: &[&str] = &["word", "original"];
-
-/// The columns of the misspelling and the correction. Both need a name, since
-/// `corection,correction` is data.
-fn named_columns(headings: &[impl AsRef<str>]) -> Option<[usize; 2]> {
-    let find = |names| find_column(headings, names);
-    match (find(WRONG_NAMES), find(RIGHT_NAMES)) {
-        (Some(wrong), Some(right)) => Some([wrong, right]),
-        (Some(wrong), None) => Some([wrong, find(NEUTRAL_NAMES)?]),
-        (None, Some(right)) => Some([find(NEUTRAL_NAMES)?, right]),
-        (None, None) => None,
-    }
-}
 
 pub fn read_table(table: Table<'_>, corpus: &mut Corpus<Pair>) {
     // Where few lines have two words, their spaces are inside phrases.
@@ -65,9 +19,18 @@ pub fn read_table(table: Table<'_>, corpus: &mut Corpus<Pair>) {
     };
 
     let mut head = table.rows().take(HEAD_ROWS);
-    let header = head.find_map(|row| Some((named_columns(&row.cells)?, row)));
+    let header = head.find_map(|row| Some((correction_columns(&row.cells)?, row)));
+    let mut head = table.rows().take(HEAD_ROWS);
+    let first_pair = head.find(|row| unnamed_cells(row).is_ok_and(|[_, right]| !right.is_empty()));
+    let first_pair = first_pair.map(|row| row.line);
     for row in table.rows() {
         let cells = match &header {
+            None if Some(row.line) == first_pair => match unnamed_cells(&row) {
+                Ok(cells) if is_unclear_header(cells) => Err(Fault::UnclearHeader),
+                cells => cells.inspect(|[wrong, right]| {
+                    corpus.possible_header = are_unlike(wrong, right).then_some(row.line);
+                }),
+            },
             None => unnamed_cells(&row),
             Some((_, header)) if row.cells == header.cells => continue,
             Some((columns, header)) if row.line > header.line => {
@@ -90,16 +53,29 @@ fn unnamed_cells<'a>(row: &'a Row<'_>) -> Result<[&'a str; 2], Fault> {
     }
 }
 
-/// An array that has one record on each line is read too.
+pub fn is_json(text: &str) -> bool {
+    matches!(content_lines(text).next(), Some((_, "[" | "{")))
+        || mostly(text, |line| line.starts_with(['{', '[']))
+}
+
+/// Each line's number and value. An array that has one record on each line is read too.
+pub fn json_lines(text: &str) -> impl Iterator<Item = (usize, Result<Value, Fault>)> {
+    let records = content_lines(text).filter(|(_, json)| !matches!(*json, "[" | "]"));
+    records.map(|(line, json)| {
+        let value = serde_json::from_str(json.trim_end_matches(','));
+        (
+            line,
+            value.or(Err(Fault::Expected("one whole JSON value on each line"))),
+        )
+    })
+}
+
 pub fn read_json_lines(text: &str, corpus: &mut Corpus<Pair>) {
-    for (line, json) in content_lines(text).filter(|(_, json)| !matches!(*json, "[" | "]")) {
-        match serde_json::from_str(json.trim_end_matches(',')) {
-            Ok(value) => corpus.add(line, json_cells(&value)),
-            Err(_) => corpus.add(
-                line,
-                Err(Fault::Expected("one whole JSON value on each line")),
-            ),
-        }
+    for (line, value) in json_lines(text) {
+        corpus.add(
+            line,
+            value.as_ref().map_err(|&fault| fault).and_then(json_cells),
+        );
     }
 }
 
@@ -110,7 +86,7 @@ fn json_cells(value: &Value) -> Result<[&str; 2], Fault> {
             .map(<[_; 2]>::each_ref),
         Value::Object(fields) => {
             let keys: Vec<_> = fields.keys().collect();
-            named_columns(&keys).map(|columns| columns.map(|column| &fields[keys[column]]))
+            correction_columns(&keys).map(|columns| columns.map(|column| &fields[keys[column]]))
         }
         _ => None,
     };

@@ -1,10 +1,14 @@
 //! Reads labelled corpora. A row that cannot be used is set aside with its reason.
 
 mod columns;
+mod headings;
+mod matching;
 mod published;
 
+pub use matching::{LabelledPair, read_matches};
+
 use crate::error::{Fault, InputError};
-use crate::table::Table;
+use crate::table::{HEAD_ROWS, Table};
 use crate::text::{content_lines, decode, phrase};
 
 /// The lines that decide a corpus's form.
@@ -37,6 +41,8 @@ pub struct Corpus<T> {
     pub rows: Vec<T>,
     /// Those that cannot.
     pub unusable: Vec<Unusable>,
+    /// The line of a first row that is among the usable ones, though it may be a header.
+    pub possible_header: Option<usize>,
 }
 
 /// Reads misspellings and their corrections, in whichever form most lines have. At least one row
@@ -49,38 +55,70 @@ pub struct Corpus<T> {
 /// ```
 pub fn read_corrections(bytes: &[u8]) -> Result<Corpus<Pair>, InputError> {
     let text = decode(bytes)?;
-    let table = Table::new(&text);
-    let sample: Vec<_> = content_lines(&text)
-        .take(SAMPLE_LINES)
-        .map(|(_, line)| line)
-        .collect();
-    let mostly = |fits: fn(&str) -> bool| {
-        2 * sample.iter().filter(|line| fits(line)).count() >= sample.len().max(1)
-    };
+    let corpus = read(&text);
+    let mut head = Table::new(&text).rows().take(HEAD_ROWS);
+    let may_be_matches = !corpus.is_mostly_usable() || head.any(|row| matching::is_header(&row));
+    if may_be_matches && matching::read(&text).is_mostly_usable() {
+        return Err(InputError::NotCorrections);
+    }
+    corpus.unless_empty()
+}
 
-    let mut corpus = Corpus {
-        rows: Vec::new(),
-        unusable: Vec::new(),
-    };
-    if matches!(sample[..], ["[" | "{", ..]) || mostly(|line| line.starts_with(['{', '['])) {
-        columns::read_json_lines(&text, &mut corpus);
-    } else if mostly(|line| line.contains(published::ARROW)) {
-        published::read_arrows(&text, &mut corpus);
-    } else if !table.is_tabbed() && mostly(published::is_norvig_line) {
-        published::read_norvig(&text, &mut corpus);
-    } else if table.is_spaced() && published::is_mitton(&sample) {
-        published::read_mitton(&text, &mut corpus);
+fn read(text: &str) -> Corpus<Pair> {
+    let table = Table::new(text);
+    let mut corpus = Corpus::new();
+    if columns::is_json(text) {
+        columns::read_json_lines(text, &mut corpus);
+    } else if mostly(text, |line| line.contains(published::ARROW)) {
+        published::read_arrows(text, &mut corpus);
+    } else if !table.is_tabbed() && mostly(text, published::is_norvig_line) {
+        published::read_norvig(text, &mut corpus);
+    } else if table.is_spaced() && published::is_mitton(text) {
+        published::read_mitton(text, &mut corpus);
     } else {
         columns::read_table(table, &mut corpus);
     }
+    corpus
+}
 
-    if !corpus.rows.is_empty() {
-        return Ok(corpus);
+/// Whether at least half of the first lines fit.
+fn mostly(text: &str, fits: fn(&str) -> bool) -> bool {
+    let sample = || content_lines(text).take(SAMPLE_LINES);
+    2 * sample().filter(|(_, line)| fits(line)).count() >= sample().count().max(1)
+}
+
+impl<T> Corpus<T> {
+    fn new() -> Self {
+        Self {
+            rows: Vec::new(),
+            unusable: Vec::new(),
+            possible_header: None,
+        }
     }
-    Err(match corpus.unusable.into_iter().next() {
-        Some(Unusable { line, reason }) => InputError::NoUsableRows { line, reason },
-        None => InputError::NoRows,
-    })
+
+    fn push(&mut self, line: usize, row: Result<T, Fault>) {
+        match row {
+            Ok(row) => self.rows.push(row),
+            Err(fault) => self.unusable.push(Unusable {
+                line,
+                reason: fault.to_string(),
+            }),
+        }
+    }
+
+    fn is_mostly_usable(&self) -> bool {
+        self.rows.len() > self.unusable.len()
+    }
+
+    fn unless_empty(self) -> Result<Self, InputError> {
+        if !self.rows.is_empty() {
+            return Ok(self);
+        }
+        Err(match self.unusable.into_iter().next() {
+            Some(Unusable { line, reason }) => InputError::NoUsableRows { line, reason },
+            None => InputError::NoRows,
+        })
+    }
 }
 
 impl Corpus<Pair> {
@@ -93,12 +131,6 @@ impl Corpus<Pair> {
                 line,
             })
         });
-        match pair {
-            Ok(pair) => self.rows.push(pair),
-            Err(fault) => self.unusable.push(Unusable {
-                line,
-                reason: fault.to_string(),
-            }),
-        }
+        self.push(line, pair);
     }
 }

@@ -46,11 +46,10 @@ pub fn read_norvig(text: &str, corpus: &mut Corpus<Pair>) {
     }
 }
 
-pub fn is_mitton(lines: &[&str]) -> bool {
-    lines
-        .iter()
+pub fn is_mitton(text: &str) -> bool {
+    content_lines(text)
         .take(HEAD_ROWS)
-        .any(|line| line.starts_with('$') && !line.contains(' '))
+        .any(|(_, line)| line.starts_with('$') && !line.contains(' '))
 }
 
 /// Roger Mitton's `$right`, then a misspelling a line, perhaps with a count that is ignored.

@@ -1,0 +1,177 @@
+//! Lays an evaluation out as tables of text, which the terminal and the page both show.
+
+use std::collections::BTreeSet;
+
+use indicatif::HumanCount;
+use spelld_proto::{CurvePoint, Interval, MissKind, Report};
+
+use super::Task;
+use crate::output::Escaped;
+
+/// A table with a row for each metric, in the reports' order.
+pub struct Table {
+    pub title: &'static str,
+    pub headings: Vec<&'static str>,
+    pub rows: Vec<Vec<String>>,
+}
+
+pub fn tables(task: Task, reports: &[Report]) -> Vec<Table> {
+    let best = match task {
+        Task::Correction => "Applying the first suggestion, at the threshold with the best F",
+        Task::Matching => "At the threshold with the best F",
+    };
+    let tables = [
+        (task == Task::Correction).then(|| ranks(reports)),
+        points(best, reports, |report| report.best),
+        points("At the given threshold", reports, |r| r.at_threshold),
+        misses(reports),
+        (task == Task::Matching).then(|| speeds(reports)),
+    ];
+    tables.into_iter().flatten().collect()
+}
+
+fn ranks(reports: &[Report]) -> Table {
+    let row = |report: &Report| {
+        vec![
+            share(report.top1, report.top1_interval),
+            share(report.top5, report.top5_interval),
+            format!("{:.3}", report.mrr),
+            speed(report),
+        ]
+    };
+    Table {
+        title: "Where the answer ranks",
+        headings: vec!["top-1", "top-5", "MRR", "words/s"],
+        rows: reports.iter().map(row).collect(),
+    }
+}
+
+fn points(
+    title: &'static str,
+    reports: &[Report],
+    point: fn(&Report) -> Option<CurvePoint>,
+) -> Option<Table> {
+    let row = |point: CurvePoint| {
+        vec![
+            score(point.threshold),
+            share(point.precision, point.precision_interval),
+            share(point.recall, point.recall_interval),
+            format!("{:.3}", point.f_measure),
+            count(point.true_positives),
+            count(point.false_positives),
+            count(point.true_negatives),
+            count(point.false_negatives),
+        ]
+    };
+    let rows = reports.iter().map(|report| point(report).map(row));
+    Some(Table {
+        title,
+        headings: vec![
+            "threshold",
+            "precision",
+            "recall",
+            "F",
+            "TP",
+            "FP",
+            "TN",
+            "FN",
+        ],
+        rows: rows.collect::<Option<_>>()?,
+    })
+}
+
+fn misses(reports: &[Report]) -> Option<Table> {
+    let all = reports.iter().flat_map(|report| &report.misses);
+    let kinds: BTreeSet<MissKind> = all.map(|misses| misses.kind()).collect();
+    let row = |report: &Report| {
+        let of = |kind| report.misses.iter().find(|misses| misses.kind() == kind);
+        let counts = kinds.iter().map(|&kind| of(kind).map_or(0, |m| m.count));
+        counts.map(count).collect()
+    };
+    (!kinds.is_empty()).then(|| Table {
+        title: "Why rows went wrong",
+        headings: kinds.iter().map(|&kind| miss_name(kind)).collect(),
+        rows: reports.iter().map(row).collect(),
+    })
+}
+
+fn speeds(reports: &[Report]) -> Table {
+    Table {
+        title: "Speed",
+        headings: vec!["pairs/s"],
+        rows: reports.iter().map(|report| vec![speed(report)]).collect(),
+    }
+}
+
+/// What the corpus holds, which is the same in every report.
+pub fn summary(task: Task, report: &Report) -> String {
+    let positives = (report.best).map_or(0, |best| best.true_positives + best.false_negatives);
+    let (positive, negative) = match task {
+        Task::Correction => ("misspellings", "right words"),
+        Task::Matching => ("matches", "non-matches"),
+    };
+    format!(
+        "Pairs scored: {} ({positive} {}, {negative} {}). Brackets hold 95% intervals.",
+        count(report.pairs),
+        count(positives),
+        count(report.pairs.saturating_sub(positives)),
+    )
+}
+
+/// The metric as `--metric` would give it.
+pub fn label(report: &Report) -> String {
+    let mut label = report.metric.clone();
+    let mut separator = ':';
+    for (key, value) in &report.parameters {
+        label += &format!("{separator}{key}={value}");
+        separator = ',';
+    }
+    Escaped(&label).to_string()
+}
+
+pub fn miss_name(kind: MissKind) -> &'static str {
+    match kind {
+        MissKind::Unspecified => "other",
+        MissKind::NotInDictionary => "not in dictionary",
+        MissKind::BeyondBound => "beyond the bound",
+        MissKind::RankedTooLow => "ranked too low",
+        MissKind::MisspellingAccepted => "accepted as a word",
+        MissKind::RightWordFlagged => "right word flagged",
+        MissKind::FalseMatch => "false match",
+        MissKind::MissedMatch => "missed match",
+        MissKind::Refused => "too long or incomparable",
+    }
+}
+
+/// Cut to four places, not rounded: a threshold rounded up would reject the rows that set it.
+pub fn score(score: f64) -> String {
+    let digits = format!("{score:.17}");
+    let rounded = format!("{score:.4}");
+    match rounded.parse::<f64>() {
+        Ok(shown) if shown <= score => rounded,
+        _ => format!("{digits:.6}"),
+    }
+}
+
+pub fn count(count: u32) -> String {
+    HumanCount(count.into()).to_string()
+}
+
+fn speed(report: &Report) -> String {
+    count(report.words_per_second as u32)
+}
+
+fn share(share: f64, interval: Option<Interval>) -> String {
+    let Interval { low, high } = interval.unwrap_or_default();
+    let [share, low, high] = [share, low, high].map(|share| 100.0 * share);
+    format!("{share:.1}% ({low:.1}-{high:.1})")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_shown_threshold_is_never_above_the_real_one() {
+        let shown = [2.0 / 3.0, 0.57, 0.8, 1.0, 0.99999].map(super::score);
+        assert_eq!(shown, ["0.6666", "0.5700", "0.8000", "1.0000", "0.9999"]);
+    }
+}

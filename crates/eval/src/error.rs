@@ -1,0 +1,29 @@
+//! Why an evaluation gave no report.
+
+use spelld_plugin::ScoreError;
+
+/// Why an evaluation gave no report.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum EvalError {
+    /// A share of nothing has no value.
+    #[error("there are no pairs to evaluate")]
+    NoPairs,
+    /// The corrections seem to come first, so every metric would score near zero.
+    #[error(
+        "the columns look reversed: in {reversed} of {sampled} rows checked, the dictionary has the \
+         misspelling but not the correction; swap the columns, or name them in a header, as in \
+         `correction,misspelling`"
+    )]
+    Reversed {
+        /// The rows that look so.
+        reversed: usize,
+        /// The rows that were looked up.
+        sampled: usize,
+    },
+    /// The caller asked to stop.
+    #[error("the evaluation was cancelled")]
+    Cancelled,
+    /// The metric failed, so its figures would be wrong.
+    #[error(transparent)]
+    Metric(#[from] ScoreError),
+}
