@@ -37,7 +37,8 @@ pub trait Kernel {
     #[inline]
     fn measure_batch(&self, batch: &Batch<'_>, scores: &mut [Score]) {
         let typed = batch.typed();
-        if ShortWord::new(typed).is_none() {
+        // One candidate would leave all lanes but one idle.
+        if scores.len() == 1 || ShortWord::new(typed).is_none() {
             scores.fill(PENDING);
             return self.measure_pending(batch, scores);
         }

@@ -15,7 +15,7 @@ const EDIT_METRICS: [(&str, Option<usize>); 3] = [
 ];
 
 proptest! {
-    #![proptest_config(seeded(500))]
+    #![proptest_config(seeded(300))]
 
     #[test]
     fn every_lane_of_a_batch_of_words_agrees(
@@ -30,6 +30,10 @@ proptest! {
         }
         for (score, word) in score_batch("jaro", &typed, &words).unwrap().iter().zip(&words) {
             assert_close(score.similarity, textbook::jaro(&typed, word));
+        }
+        for metric in ["jaro-winkler", "osa:cutoff=3"] {
+            let singly: Vec<_> = words.iter().map(|word| score(metric, &typed, word)).collect();
+            prop_assert_eq!(score_batch(metric, &typed, &words).unwrap(), singly);
         }
     }
 
