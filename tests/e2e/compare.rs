@@ -3,7 +3,7 @@
 use spelld_proto::{CompareRequest, ListMetricsRequest};
 use tonic::Code;
 
-use crate::harness::{Sandbox, assert_refused};
+use crate::harness::{Sandbox, assert_refused, options, request, words};
 
 fn pair(metric: &str, a: &str, b: &str) -> CompareRequest {
     CompareRequest {
@@ -12,6 +12,11 @@ fn pair(metric: &str, a: &str, b: &str) -> CompareRequest {
         metric: metric.into(),
         ..CompareRequest::default()
     }
+}
+
+fn with(parameter: &str, value: &str, mut request: CompareRequest) -> CompareRequest {
+    request.parameters.insert(parameter.into(), value.into());
+    request
 }
 
 #[tokio::test]
@@ -49,10 +54,117 @@ async fn refuses_an_unknown_metric_and_a_string_over_the_listed_limit() {
     let listed = client.list_metrics(ListMetricsRequest {}).await.unwrap();
     for metric in listed.into_inner().metrics {
         let longest = "é".repeat(metric.max_chars as usize);
-        let at_limit = pair(&metric.name, "a", &longest);
+        let at_limit = pair(&metric.name, &longest, &longest);
         assert!(client.compare(at_limit).await.is_ok());
         let over = pair(&metric.name, "a", &format!("{longest}é"));
         let causes = ["b:", &metric.max_chars.to_string()];
         assert_refused(client.compare(over).await, Code::InvalidArgument, &causes);
+    }
+}
+
+#[tokio::test]
+async fn says_why_a_pair_has_no_score() {
+    let sandbox = Sandbox::new();
+    let daemon = sandbox.serve("");
+    let mut client = daemon.client().await;
+    let aliased = |a: &str, b: &str| with("aliases", "en", pair("", a, b));
+    for (request, cause) in [
+        (pair("hamming", "talk", "talks"), "equal length"),
+        (pair("permuted-winkler", "a", "a b c d e f g"), "6 words"),
+        (
+            with("cutoff", "1", pair("osa", "gift", "fit")),
+            "cutoff of 1",
+        ),
+        (
+            pair("", "a", &"\u{301}".repeat(10 << 20)),
+            "4096 characters",
+        ),
+        (aliased("al al al al", "bert bert"), "4096 ways"),
+        (aliased("bob", &"x".repeat(129)), "128 characters"),
+    ] {
+        assert_refused(
+            client.compare(request).await,
+            Code::InvalidArgument,
+            &[cause],
+        );
+    }
+    let outcome = client
+        .compare(with("aliases", "nope", pair("", "a", "b")))
+        .await;
+    assert_refused(outcome, Code::NotFound, &["alias table", "nope", "en"]);
+}
+
+#[tokio::test]
+async fn nicknames_stand_for_their_full_names_under_every_metric() {
+    let sandbox = Sandbox::with_plugins();
+    let daemon = sandbox.serve("");
+    let mut client = daemon.client().await;
+    let listed = client.list_metrics(ListMetricsRequest {}).await.unwrap();
+    for metric in listed.into_inner().metrics {
+        assert!(metric.parameters.iter().any(|p| p.name == "aliases"));
+        for (a, b, is_same) in [
+            ("Bob", "Robert", true),
+            ("Smith, ROBERT", "Smith, bob", true),
+            ("Bob", "Rob", true),
+            ("Al", "Albert", true),
+            ("Al", "Alfred", true),
+            ("Peggy-Sue Hill", "Margaret-Susan Hill", true),
+            ("Albert", "Alfred", false),
+            ("Bob", "Tom", false),
+        ] {
+            let request = with("aliases", "en", pair(&metric.name, a, b));
+            let reply = client.compare(request).await.unwrap().into_inner();
+            assert_eq!(reply.distance == 0.0, is_same, "{} {a} {b}", metric.name);
+        }
+    }
+}
+
+#[tokio::test]
+async fn ranking_follows_aliases_lengths_and_cutoffs() {
+    let sandbox = Sandbox::new();
+    sandbox.write("words.txt", "tim 900\ntoms 500\nthom 300\nthomas 1\n");
+    sandbox.write("own.txt", "thomas tom\n");
+    let daemon = sandbox.serve("--dictionary en=words.txt --aliases own=own.txt");
+    let mut client = daemon.client().await;
+    for (metric, parameter, expected) in [
+        ("hamming", None, &["tim"][..]),
+        ("osa", Some(("cutoff", "1")), &["tim", "toms", "thom"]),
+        (
+            "osa",
+            Some(("aliases", "own")),
+            &["thomas", "tim", "toms", "thom"],
+        ),
+    ] {
+        let options = options(|options| {
+            options.metric = metric.into();
+            options.max_distance = Some(3);
+            options
+                .parameters
+                .extend(parameter.map(|(name, value)| (name.into(), value.into())));
+        });
+        let reply = client.correct(request("tom", options)).await.unwrap();
+        assert_eq!(words(&reply.into_inner().suggestions), expected);
+    }
+}
+
+#[test]
+fn reads_a_users_alias_table_as_it_was_saved() {
+    let sandbox = Sandbox::new();
+    let compare = "compare --aliases es=es.csv --metric osa:aliases=es Pepe José";
+    for table in [
+        "josé\tchepe\tpepe\n",
+        "\u{feff}Name;Nickname\r\n\"JOSE\u{301}\";Pepe;;\r\n",
+        "nickname,full name\npepe,josé maría,josé\n",
+    ] {
+        sandbox.write("es.csv", table);
+        assert!(sandbox.succeeds(compare).ends_with("distance    0\n"));
+    }
+    for (table, causes) in [
+        ("josé,pepe\nfrancisco\n", ["line 2", "nickname is missing"]),
+        ("josé,pepe\nfrancisco,don paco\n", ["line 2", "one word"]),
+        ("", ["es.csv", "no rows"]),
+    ] {
+        sandbox.write("es.csv", table);
+        sandbox.fails(compare, &causes);
     }
 }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 use etcetera::BaseStrategy;
 use spelld_registry::{Config, Registry};
-use spelld_service::{Dictionaries, DictionarySource, Service};
+use spelld_service::{AliasTables, Dictionaries, DictionarySource, Service};
 
 #[derive(Args)]
 #[command(next_help_heading = "Dictionaries and plugins")]
@@ -16,13 +16,17 @@ pub struct Resources {
     #[arg(long = "dictionary", value_name = "NAME=PATH", value_parser = parse_source)]
     pub dictionaries: Vec<DictionarySource>,
 
+    /// Load a table of nicknames, for the metric parameter aliases=NAME (repeatable)
+    #[arg(long, value_name = "NAME=PATH", value_parser = parse_named_path)]
+    aliases: Vec<(String, PathBuf)>,
+
     /// A folder of metric plugins: native code that runs with your rights
     #[arg(long, value_name = "DIR")]
     plugin_dir: Option<PathBuf>,
 
     /// Where spelld keeps its own files [default: $XDG_STATE_HOME/spelld]
     #[arg(long, value_name = "DIR")]
-    state_dir: Option<PathBuf>,
+    pub state_dir: Option<PathBuf>,
 }
 
 /// Whether to open plugin files, each of which costs a trial run in a child process.
@@ -37,39 +41,45 @@ impl Resources {
         let dictionaries = Dictionaries::load(&self.dictionaries)?;
         let registry = match plugins {
             Plugins::Skip if self.plugin_dir.is_none() => Registry::built_in(),
-            _ => Registry::load(self.registry_config()?)?,
+            _ => Registry::load(registry_config(
+                self.plugin_dir.clone(),
+                self.state_dir.as_deref(),
+            )?)?,
         };
-        Ok(Service::new(dictionaries, registry))
-    }
-
-    fn registry_config(&self) -> Result<Config> {
-        let executable = env::current_exe().context("cannot find the spelld executable")?;
-        Ok(Config {
-            plugin_dir: self.plugin_dir.clone(),
-            beside_executable: executable.parent().map(Path::to_owned),
-            state_dir: self.state_dir()?,
-            trial: vec![executable.into(), "plugin".into(), "trial".into()],
-        })
-    }
-
-    fn state_dir(&self) -> Result<PathBuf> {
-        if let Some(chosen) = &self.state_dir {
-            return Ok(chosen.clone());
-        }
-        let base = etcetera::choose_base_strategy()
-            .ok()
-            .and_then(|folders| folders.state_dir())
-            .context("there is no home folder to keep state in; give --state-dir")?;
-        Ok(base.join("spelld"))
+        Ok(Service::new(dictionaries, registry).with_aliases(AliasTables::load(&self.aliases)?))
     }
 }
 
+pub fn registry_config(plugin_dir: Option<PathBuf>, chosen_state: Option<&Path>) -> Result<Config> {
+    let executable = env::current_exe().context("cannot find the spelld executable")?;
+    Ok(Config {
+        plugin_dir,
+        beside_executable: executable.parent().map(Path::to_owned),
+        state_dir: state_dir(chosen_state)?,
+        trial: vec![executable.into(), "plugin".into(), "trial".into()],
+    })
+}
+
+pub fn state_dir(chosen: Option<&Path>) -> Result<PathBuf> {
+    if let Some(chosen) = chosen {
+        return Ok(chosen.to_owned());
+    }
+    let base = etcetera::choose_base_strategy()
+        .ok()
+        .and_then(|folders| folders.state_dir())
+        .context("there is no home folder to keep state in; give --state-dir")?;
+    Ok(base.join("spelld"))
+}
+
 fn parse_source(text: &str) -> Result<DictionarySource, &'static str> {
+    parse_named_path(text).map(|(name, path)| DictionarySource { name, path })
+}
+
+fn parse_named_path(text: &str) -> Result<(String, PathBuf), &'static str> {
     match text.split_once('=') {
-        Some((name, path)) if !name.is_empty() && !path.is_empty() => Ok(DictionarySource {
-            name: name.to_owned(),
-            path: path.into(),
-        }),
+        Some((name, path)) if !name.is_empty() && !path.is_empty() => {
+            Ok((name.to_owned(), path.into()))
+        }
         _ => Err("expected NAME=PATH, such as shop=products.txt"),
     }
 }

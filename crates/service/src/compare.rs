@@ -1,27 +1,25 @@
 //! Compares two strings under one metric.
 
-use spelld_plugin::{Candidate, Score};
+use spelld_plugin::{Candidate, Score, Scorer};
 use spelld_proto::{CompareRequest, CompareResponse};
+use spelld_registry::LoadedMetric;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::limits::at_most;
-use crate::snapshot::scorer;
 use crate::{Service, ServiceError};
+
+/// NFC makes one character of at most four, each of at most four bytes.
+const MAX_BYTES_PER_COMPOSED_CHAR: usize = 16;
 
 impl Service {
     /// Answers `Compare`. Case matters; Unicode normal form does not.
     pub fn compare(&self, request: CompareRequest) -> Result<CompareResponse, ServiceError> {
         let snapshot = self.snapshot();
         let metric = snapshot.metric(&request.metric)?;
-        let scorer = scorer(metric, &request.parameters)?;
-        let a = composed("a", &request.a, metric.max_chars())?;
-        let b = composed("b", &request.b, metric.max_chars())?;
-
-        let mut scores = [Score::default()];
-        scorer.score(&a, &[Candidate::of(&b)], &mut scores)?;
-        let [score] = scores;
+        let scorer = snapshot.scorer(metric, &request.parameters)?;
+        let (score, [a, b]) = score_pair(metric, &*scorer, &request.a, &request.b)?;
         if !score.is_comparable() {
-            let reason = format!("{} cannot compare these strings", metric.name());
+            let reason = why_no_score(metric, &request, [&a, &b]);
             return Err(ServiceError::invalid("a, b", reason));
         }
         Ok(CompareResponse {
@@ -31,8 +29,36 @@ impl Service {
     }
 }
 
+/// The score of two strings, and the form in which they were compared.
+pub(crate) fn score_pair(
+    metric: &LoadedMetric,
+    scorer: &dyn Scorer,
+    a: &str,
+    b: &str,
+) -> Result<(Score, [String; 2]), ServiceError> {
+    let a = composed("a", a, metric.max_chars())?;
+    let b = composed("b", b, metric.max_chars())?;
+    let mut scores = [Score::default()];
+    scorer.score(&a, &[Candidate::of(&b)], &mut scores)?;
+    Ok((scores[0], [a, b]))
+}
+
+/// A metric gives no reason with a missing score, so this says what the host knows.
+fn why_no_score(metric: &LoadedMetric, request: &CompareRequest, pair: [&str; 2]) -> String {
+    let (name, description) = (metric.name(), metric.description());
+    let cutoff = request.parameters.get("cutoff");
+    if let Some(cutoff) = cutoff.and_then(|value| value.parse::<usize>().ok()) {
+        return format!("their {name} distance is past the cutoff of {cutoff}");
+    }
+    let [a, b] = pair.map(|text| text.chars().count());
+    format!("{name} cannot compare these strings, of {a} and {b} characters. {description}")
+}
+
 /// Brings `text` to NFC, giving up as soon as it proves longer than `max_chars`.
 fn composed(field: &'static str, text: &str, max_chars: usize) -> Result<String, ServiceError> {
+    // Normalising buffers and sorts a whole run of combining marks before it yields any.
+    let fewest_chars = text.len().div_ceil(MAX_BYTES_PER_COMPOSED_CHAR);
+    at_most(field, fewest_chars, max_chars, "characters")?;
     let text: String = text.nfc().take(max_chars.saturating_add(1)).collect();
     at_most(field, text.chars().count(), max_chars, "characters")?;
     Ok(text)

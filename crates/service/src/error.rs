@@ -29,10 +29,10 @@ pub enum ServiceError {
         /// What is wrong with it.
         reason: String,
     },
-    /// No metric or dictionary has the name asked for.
+    /// No metric, dictionary or alias table has the name asked for.
     #[error("no {kind} is named \"{name:.64}\"; choose from {}", existing.join(", "))]
     NotFound {
-        /// "metric" or "dictionary".
+        /// "metric", "dictionary" or "alias table".
         kind: &'static str,
         /// The name asked for.
         name: String,

@@ -3,6 +3,8 @@
 //! A call validates its request, takes a snapshot of the dictionaries and metrics so that it sees
 //! one version of each from start to end, and then asks the speller.
 
+mod admin;
+mod aliases;
 mod compare;
 mod correct;
 mod dictionaries;
@@ -16,9 +18,12 @@ use std::sync::Arc;
 
 use spelld_registry::Registry;
 
+pub use aliases::{AliasTables, AliasesError};
 pub use correct::StreamState;
 pub use dictionaries::{DEFAULT_DICTIONARY, Dictionaries, DictionariesError, DictionarySource};
 pub use error::ServiceError;
+pub use evaluate::OnProgress;
+pub use list::describe;
 use snapshot::Snapshot;
 
 /// The metric of a request that names none.
@@ -29,6 +34,7 @@ pub type KeepGoing<'a> = &'a (dyn Fn() -> bool + Sync);
 
 /// Answers the calls of `spelld.v1.SpellerService`.
 pub struct Service {
+    aliases: Arc<AliasTables>,
     dictionaries: Arc<Dictionaries>,
     registry: Registry,
 }
@@ -37,9 +43,16 @@ impl Service {
     /// A service over these dictionaries and metrics.
     pub fn new(dictionaries: Dictionaries, registry: Registry) -> Self {
         Self {
+            aliases: Arc::default(),
             dictionaries: Arc::new(dictionaries),
             registry,
         }
+    }
+
+    /// Lets requests name these alias tables.
+    pub fn with_aliases(mut self, aliases: AliasTables) -> Self {
+        self.aliases = Arc::new(aliases);
+        self
     }
 
     /// Builds every search table now, so that no request has to wait for one.
@@ -51,6 +64,7 @@ impl Service {
 
     fn snapshot(&self) -> Snapshot {
         Snapshot {
+            aliases: Arc::clone(&self.aliases),
             dictionaries: Arc::clone(&self.dictionaries),
             metrics: self.registry.snapshot(),
         }

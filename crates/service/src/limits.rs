@@ -10,6 +10,10 @@ pub const MAX_BATCH_WORDS: usize = 10_000;
 pub const MAX_SUGGESTIONS: usize = 1_000;
 /// Entries in `options.extra_words`.
 pub const MAX_EXTRA_WORDS: usize = 10_000;
+/// Characters in a string that is scored with an alias table.
+pub const MAX_ALIASED_CHARS: usize = 128;
+/// The ways to read the nicknames in one pair of strings.
+pub const MAX_ALIAS_COMBINATIONS: usize = 4_096;
 /// Metrics in one evaluation.
 pub const MAX_EVALUATED_METRICS: usize = 32;
 /// The size of a corpus.

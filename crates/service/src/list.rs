@@ -4,21 +4,17 @@ use spelld_proto::{
     DictionaryInfo, ListDictionariesResponse, ListMetricsResponse, MetricInfo, ParameterInfo,
     RefusedPlugin,
 };
-use spelld_registry::LoadedMetric;
+use spelld_registry::{LoadedMetric, Metrics};
 
-use crate::{Service, wire_count};
+use crate::{Service, aliases, wire_count};
 
 impl Service {
     /// Answers `ListMetrics`.
     pub fn list_metrics(&self) -> ListMetricsResponse {
         let metrics = self.snapshot().metrics;
-        let refused = metrics.refused().iter().map(|refused| RefusedPlugin {
-            file: refused.file.clone(),
-            reason: refused.reason.clone(),
-        });
         ListMetricsResponse {
             metrics: metrics.iter().map(|metric| describe(metric)).collect(),
-            refused: refused.collect(),
+            refused: describe_refused(&metrics),
         }
     }
 
@@ -35,18 +31,34 @@ impl Service {
     }
 }
 
-fn describe(metric: &LoadedMetric) -> MetricInfo {
+pub(crate) fn describe_refused(metrics: &Metrics) -> Vec<RefusedPlugin> {
+    let refused = metrics.refused().iter().map(|refused| RefusedPlugin {
+        file: refused.file.clone(),
+        reason: refused.reason.clone(),
+    });
+    refused.collect()
+}
+
+/// A metric as `ListMetrics` shows it.
+pub fn describe(metric: &LoadedMetric) -> MetricInfo {
     let parameters = metric.parameters().iter().map(|parameter| ParameterInfo {
         name: parameter.name.to_owned(),
         default_value: parameter.default.to_owned(),
         description: parameter.description.to_owned(),
     });
+    let aliases = ParameterInfo {
+        name: aliases::PARAMETER.to_owned(),
+        default_value: String::new(),
+        description:
+            "An alias table, such as en: nicknames stand for their full names, and case is ignored."
+                .to_owned(),
+    };
     MetricInfo {
         name: metric.name().to_owned(),
         version: metric.version().to_owned(),
         origin: metric.origin().to_owned(),
         description: metric.description().to_owned(),
         max_chars: wire_count(metric.max_chars()),
-        parameters: parameters.collect(),
+        parameters: parameters.chain([aliases]).collect(),
     }
 }

@@ -8,12 +8,14 @@ use spelld_proto::Options;
 use spelld_registry::{LoadedMetric, Metrics};
 use spelld_speller::{Dictionary, Settings, Speller};
 
+use crate::aliases::{self, AliasTables, WithAliases};
 use crate::limits::{MAX_DISTANCE, MAX_EXTRA_WORDS, MAX_SUGGESTIONS, at_most};
 use crate::{DEFAULT_DICTIONARY, DEFAULT_METRIC, Dictionaries, ServiceError};
 
 /// The dictionaries and metrics as they were at one moment.
 #[derive(Clone)]
 pub(crate) struct Snapshot {
+    pub aliases: Arc<AliasTables>,
     pub dictionaries: Arc<Dictionaries>,
     pub metrics: Arc<Metrics>,
 }
@@ -32,7 +34,7 @@ impl Snapshot {
         at_most(field, extra_words.len(), MAX_EXTRA_WORDS, "words")?;
 
         let dictionary = self.dictionary(&options.dictionary)?;
-        let scorer = scorer(self.metric(&options.metric)?, &options.parameters)?;
+        let scorer = self.scorer(self.metric(&options.metric)?, &options.parameters)?;
         Speller::new(Arc::clone(dictionary), scorer, settings)
             .with_extra_words(extra_words)
             .map_err(|error| ServiceError::invalid(field, error))
@@ -49,6 +51,27 @@ impl Snapshot {
             })
     }
 
+    /// The `metric` with its `parameters` set, behind the alias table that they name, if any.
+    pub fn scorer(
+        &self,
+        metric: &LoadedMetric,
+        parameters: &BTreeMap<String, String>,
+    ) -> Result<Arc<dyn Scorer>, ServiceError> {
+        let its_own: Vec<_> = parameters
+            .iter()
+            .map(|(name, value)| (name.as_str(), value.as_str()))
+            .filter(|&(name, _)| name != aliases::PARAMETER)
+            .collect();
+        let metric = metric.scorer(&its_own)?;
+        match parameters.get(aliases::PARAMETER) {
+            Some(name) if !name.is_empty() => {
+                let table = Arc::clone(self.aliases.get(name)?);
+                Ok(Arc::new(WithAliases { metric, table }))
+            }
+            _ => Ok(metric),
+        }
+    }
+
     fn dictionary(&self, name: &str) -> Result<&Arc<Dictionary>, ServiceError> {
         let name = or_default(name, DEFAULT_DICTIONARY);
         self.dictionaries
@@ -59,17 +82,6 @@ impl Snapshot {
                 existing: self.dictionaries.iter().map(|(n, _)| n.clone()).collect(),
             })
     }
-}
-
-pub(crate) fn scorer(
-    metric: &LoadedMetric,
-    parameters: &BTreeMap<String, String>,
-) -> Result<Arc<dyn Scorer>, ServiceError> {
-    let parameters: Vec<_> = parameters
-        .iter()
-        .map(|(name, value)| (name.as_str(), value.as_str()))
-        .collect();
-    Ok(metric.scorer(&parameters)?)
 }
 
 fn settings(options: &Options) -> Result<Settings, ServiceError> {
