@@ -10,7 +10,7 @@ use std::time::Instant;
 use std::{env, fs};
 
 use common::{print_row, race};
-use spelld_index::Edits;
+use spelld_index::{Edits, Reach};
 use spelld_registry::Metrics;
 use spelld_speller::{Dictionary, Settings, Speller};
 use symspell_rs::{SymSpell, Verbosity};
@@ -75,7 +75,7 @@ fn search(dictionary: &Dictionary, peer: &SymSpell, typed: &[&str], bound: u8) {
         let mut found = Vec::with_capacity(64);
         dictionary
             .index()
-            .search(word, bound, Edits::WithSwaps, &mut found);
+            .search(word, Reach::within(bound, Edits::WithSwaps), &mut found);
         found
     };
     let theirs =

@@ -95,6 +95,11 @@ impl FileReader {
         split_sections(split_header(file)?.1)
     }
 
+    /// Every section, in the file's order.
+    pub fn sections(&self) -> impl Iterator<Item = (Tag, &[u8])> {
+        self.0.iter().map(|(tag, content)| (*tag, &content[..]))
+    }
+
     /// The content of a section.
     pub fn section(&self, tag: Tag) -> Result<Bytes, FormatError> {
         let found = self.0.iter().find(|(name, _)| *name == tag);

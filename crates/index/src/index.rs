@@ -11,7 +11,7 @@ use crate::automaton::Automaton;
 use crate::columns::Strings;
 use crate::file::{FileReader, FileWriter, FormatError, Tag};
 use crate::scan::Scan;
-use crate::{Edits, MAX_BOUND, Match, walk};
+use crate::{MAX_BOUND, Match, Reach, walk};
 
 const FST: Tag = *b"kfst";
 const KEYS: [Tag; 2] = [*b"ktxt", *b"koff"];
@@ -76,23 +76,40 @@ impl Index {
         }
     }
 
-    /// Appends to `found` every key within `bound` edits of `query`, in no set order.
+    /// Appends to `found` every key in `reach` of `query`, in no set order.
     ///
     /// # Panics
     ///
-    /// If `bound` is over [`MAX_BOUND`].
-    pub fn search(&self, query: &str, bound: u8, edits: Edits, found: &mut Vec<Match>) {
+    /// If the bound is over [`MAX_BOUND`].
+    pub fn search(&self, query: &str, reach: Reach, found: &mut Vec<Match>) {
+        let Reach {
+            bound,
+            edits,
+            same_initial,
+        } = reach;
         assert!(bound <= MAX_BOUND, "bound {bound} is over {MAX_BOUND}");
         if bound == 0 {
             return found.extend(self.id(query).map(|id| Match { id, distance: 0 }));
         }
         let query: SmallVec<[char; 64]> = query.chars().collect();
+        let first = found.len();
         if self.keys.count() <= WALK_UP_TO {
             walk::search(&self.fst, &Automaton::new(&query, bound, edits), found);
         } else {
             self.scan()
-                .search(self.level, &self.keys, &query, bound, edits, found);
+                .search(self.level, &self.keys, &query, reach, found);
         }
+        if same_initial {
+            let differs = |found: &mut Match| {
+                self.keys.get(found.id).chars().next() != query.first().copied()
+            };
+            found.extract_if(first.., differs).for_each(drop);
+        }
+    }
+
+    /// The keys that `text` starts with, shortest first: each one's length in bytes, and its id.
+    pub fn prefixes<'a>(&'a self, text: &'a str) -> impl Iterator<Item = (usize, u32)> + 'a {
+        walk::prefixes(&self.fst, text)
     }
 
     pub(crate) fn scan(&self) -> &Scan {

@@ -16,8 +16,16 @@ const SIEVE_MATCHES: usize = 4;
 /// Vectors handled at a time: one bit of a machine word for each.
 const BATCH: usize = u64::BITS as usize;
 
-/// Appends the matches of a query's symbols among the keys `ids`, which the bitmaps slice.
-pub type Kernel = fn(Level, &[u32], &Bitmaps, &[u8], &mut Vec<Match>);
+/// What a kernel looks for.
+#[derive(Clone, Copy)]
+pub struct Query<'a> {
+    pub symbols: &'a [u8],
+    /// Lets it skip vectors in which no key starts with the first symbol.
+    pub same_initial: bool,
+}
+
+/// Appends the matches of a query among the keys `ids`, which the bitmaps slice.
+pub type Kernel = fn(Level, &[u32], &Bitmaps, Query<'_>, &mut Vec<Match>);
 
 /// The kernel for keys that are `longer_by` characters longer than the query.
 pub fn kernel(bound: u8, longer_by: isize) -> Kernel {
@@ -45,7 +53,7 @@ fn scan_blocks<S: Simd, const K: usize, const D: isize>(
     simd: S,
     ids: &[u32],
     bitmaps: &Bitmaps,
-    query: &[u8],
+    query: Query<'_>,
     found: &mut Vec<Match>,
 ) {
     scan::<S, u64x8<S>, K, D>(simd, ids, bitmaps, query, found);
@@ -57,7 +65,7 @@ fn scan_registers<S: Simd, const K: usize, const D: isize>(
     simd: S,
     ids: &[u32],
     bitmaps: &Bitmaps,
-    query: &[u8],
+    query: Query<'_>,
     found: &mut Vec<Match>,
 ) {
     scan::<S, S::u64s, K, D>(simd, ids, bitmaps, query, found);
@@ -68,11 +76,16 @@ fn scan<S: Simd, V: SimdInt<S, Element = u64>, const K: usize, const D: isize>(
     simd: S,
     ids: &[u32],
     bitmaps: &Bitmaps,
-    query: &[u8],
+    query: Query<'_>,
     found: &mut Vec<Match>,
 ) {
+    let Query {
+        symbols: query,
+        same_initial,
+    } = query;
     // A key's first character can match one that deletions, or a swap, bring to the front.
     let reach = (K.wrapping_add_signed(-D) / 2).max(usize::from(D.unsigned_abs() < K));
+    let reach = if same_initial { 0 } else { reach };
     let front = query.iter().take(reach + 1).map(|symbol| 1 << symbol);
     let front = front.reduce(|set, symbol| set | symbol).unwrap_or(u64::MAX);
     let sieve = K - D.max(0) as usize + SIEVE_MATCHES;
@@ -94,7 +107,7 @@ fn scan<S: Simd, V: SimdInt<S, Element = u64>, const K: usize, const D: isize>(
                 found,
             );
         }
-        if !States::<V, K, D>::ADMITS_FOREIGN {
+        if same_initial || !States::<V, K, D>::ADMITS_FOREIGN {
             continue;
         }
         let mut foreign = !near & u64::MAX >> (BATCH - count);

@@ -34,6 +34,28 @@ pub enum Edits {
     WithSwaps,
 }
 
+/// Which keys a search finds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reach {
+    /// The most edits: [`MAX_BOUND`] or fewer.
+    pub bound: u8,
+    /// What counts as one.
+    pub edits: Edits,
+    /// Only keys that start with the query's first character, which is several times as fast.
+    pub same_initial: bool,
+}
+
+impl Reach {
+    /// Every key within `bound` edits.
+    pub fn within(bound: u8, edits: Edits) -> Self {
+        Self {
+            bound,
+            edits,
+            same_initial: false,
+        }
+    }
+}
+
 /// A key within the bound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Match {

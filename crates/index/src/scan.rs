@@ -11,8 +11,8 @@ use crate::alphabet::Alphabet;
 use crate::automaton::Automaton;
 use crate::bitmaps::Bitmaps;
 use crate::columns::Strings;
-use crate::kernel::kernel;
-use crate::{Edits, Match};
+use crate::kernel::{Query, kernel};
+use crate::{Edits, Match, Reach};
 
 /// The scan's tables. A length's bitmaps are built when first needed, so one query starts quickly.
 pub struct Scan {
@@ -55,14 +55,17 @@ impl Scan {
         }
     }
 
-    /// `bound` is at least 1.
+    /// The bound is at least 1. It may find keys with another initial, whatever is asked.
     pub fn search(
         &self,
         level: Level,
         keys: &Strings,
         query: &[char],
-        bound: u8,
-        edits: Edits,
+        Reach {
+            bound,
+            edits,
+            same_initial,
+        }: Reach,
         found: &mut Vec<Match>,
     ) {
         let symbols: SmallVec<[u8; 64]> = query.iter().map(|&c| self.alphabet.symbol(c)).collect();
@@ -71,7 +74,16 @@ impl Scan {
         for length in query.len().saturating_sub(reach)..=query.len() + reach {
             if let Some((ids, bitmaps)) = self.group(keys, length) {
                 let longer_by = length as isize - query.len() as isize;
-                kernel(bound, longer_by)(level, ids, bitmaps, &symbols, found);
+                kernel(bound, longer_by)(
+                    level,
+                    ids,
+                    bitmaps,
+                    Query {
+                        symbols: &symbols,
+                        same_initial,
+                    },
+                    found,
+                );
             }
         }
         // The kernels allow swaps and confuse shared symbols: either finds too much, never too little.

@@ -46,6 +46,11 @@ const fn is_live(
     spent <= errors && errors <= k && errors + (longer_by - d).unsigned_abs() <= k
 }
 
+/// Before the query's first character, a key may have had characters too many, but not too few.
+const fn is_live_at_start(k: usize, longer_by: isize, errors: usize, diagonal: usize) -> bool {
+    diagonal >= CENTRE && is_live(k, longer_by, false, errors, diagonal)
+}
+
 /// One vector's share of a bitmap.
 #[inline(always)]
 pub fn load<S: Simd, V: SimdInt<S, Element = u64>>(simd: S, bitmap: &[Block], vector: usize) -> V {
@@ -89,7 +94,7 @@ impl<V: Copy, const K: usize, const D: isize> States<V, K, D> {
             alive: !none,
         };
         each_state!(E, I, {
-            if const { I >= CENTRE && is_live(K, D, false, E, I) } {
+            if const { is_live_at_start(K, D, E, I) } {
                 states.within[E][I] = !none;
             }
         });

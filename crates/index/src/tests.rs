@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::automaton::Automaton;
-use crate::{Edits, FileReader, FileWriter, Index, MAX_BOUND, Match, walk};
+use crate::{Edits, FileReader, FileWriter, Index, MAX_BOUND, Match, Reach, walk};
 
 fn index_of(keys: &BTreeSet<String>) -> Index {
     let mut file = FileWriter::default();
@@ -39,6 +39,14 @@ fn sorted(search: impl FnOnce(&mut Vec<Match>)) -> Vec<Match> {
 fn assert_exact(keys: &BTreeSet<String>, query: &str) {
     let index = index_of(keys);
     let chars: Vec<char> = query.chars().collect();
+    let prefixes = (0..)
+        .zip(keys)
+        .filter(|(_, key)| !key.is_empty() && query.starts_with(*key));
+    assert!(
+        index
+            .prefixes(query)
+            .eq(prefixes.map(|(id, key)| (key.len(), id)))
+    );
     for edits in [Edits::Levenshtein, Edits::WithSwaps] {
         let oracle = match edits {
             Edits::Levenshtein => strsim::levenshtein,
@@ -56,9 +64,17 @@ fn assert_exact(keys: &BTreeSet<String>, query: &str) {
                 .filter(|m| m.distance <= bound)
                 .collect();
             assert_eq!(
-                sorted(|found| index.search(query, bound, edits, found)),
+                sorted(|found| index.search(query, Reach::within(bound, edits), found)),
                 expected
             );
+            let reach = Reach {
+                bound,
+                edits,
+                same_initial: true,
+            };
+            let mut alike = expected.clone();
+            alike.retain(|m| index.keys.get(m.id).chars().next() == query.chars().next());
+            assert_eq!(sorted(|found| index.search(query, reach, found)), alike);
             let automaton = Automaton::new(&chars, bound, edits);
             assert_eq!(
                 sorted(|found| walk::search(&index.fst, &automaton, found)),
@@ -66,8 +82,15 @@ fn assert_exact(keys: &BTreeSet<String>, query: &str) {
             );
             for level in levels().into_iter().filter(|_| bound > 0) {
                 let scan = index.scan();
-                let found =
-                    sorted(|found| scan.search(level, &index.keys, &chars, bound, edits, found));
+                let found = sorted(|found| {
+                    scan.search(
+                        level,
+                        &index.keys,
+                        &chars,
+                        Reach::within(bound, edits),
+                        found,
+                    )
+                });
                 assert_eq!(found, expected, "{level:?}, bound {bound}, {edits:?}");
             }
         }

@@ -11,12 +11,17 @@ use crate::Match;
 use crate::automaton::{Automaton, State};
 
 pub fn search(fst: &Fst<Bytes>, automaton: &Automaton<'_>, found: &mut Vec<Match>) {
-    let root = Cursor {
-        fst,
-        node: fst.root(),
-        id: 0,
-    };
-    visit(root, automaton, &automaton.start(), found);
+    visit(Cursor::root(fst), automaton, &automaton.start(), found);
+}
+
+pub fn prefixes<'a>(fst: &'a Fst<Bytes>, text: &'a str) -> impl Iterator<Item = (usize, u32)> + 'a {
+    let path = text
+        .char_indices()
+        .scan(Cursor::root(fst), |at, (start, label)| {
+            *at = at.child(label)?;
+            Some((start + label.len_utf8(), at.key_id()))
+        });
+    path.filter_map(|(end, id)| Some((end, id?)))
 }
 
 fn visit(at: Cursor<'_>, automaton: &Automaton<'_>, state: &State, found: &mut Vec<Match>) {
@@ -46,6 +51,14 @@ struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
+    fn root(fst: &'a Fst<Bytes>) -> Self {
+        Self {
+            fst,
+            node: fst.root(),
+            id: 0,
+        }
+    }
+
     fn key_id(&self) -> Option<u32> {
         let id = || (self.id + self.node.final_output().value()) as u32;
         self.node.is_final().then(id)
