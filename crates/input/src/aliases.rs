@@ -1,7 +1,7 @@
 //! Reads an alias table: on each row a full name, then its nicknames.
 
 use crate::error::{Fault, InputError};
-use crate::table::{Table, find_column};
+use crate::table::{Row, Table, find_column};
 use crate::text::{decode, phrase};
 
 const NICKNAME_HEADINGS: [&str; 4] = ["nickname", "nicknames", "alias", "aliases"];
@@ -24,16 +24,19 @@ pub fn separates_names(c: char) -> bool {
 pub fn read_aliases(bytes: &[u8]) -> Result<Vec<Alias>, InputError> {
     let text = decode(bytes)?;
     let mut rows = Table::new(&text).rows().peekable();
-    let heading = (rows.peek()).and_then(|row| find_column(&row.cells, &NICKNAME_HEADINGS));
+    let header = rows.next_if(|row| row.cells.iter().any(|cell| is_nickname_heading(cell)));
+    let is_nickname_first = header.map_or(Ok(false), |header| {
+        starts_with_nickname(&header).map_err(|fault| fault.at(header.line))
+    })?;
     let mut aliases = Vec::new();
-    for row in rows.skip(usize::from(heading.is_some())) {
+    for row in rows {
         let first = row.cell(0);
         // A row of one cell still gives a pair, so that its missing half is reported.
         for other in (1..row.cells.len().max(2)).map(|column| row.cell(column)) {
-            let alias = match heading {
+            let alias = match is_nickname_first {
                 _ if other.is_empty() && row.cells.len() > 1 => continue,
-                Some(0) => checked(first, other),
-                _ => checked(other, first),
+                true => checked(first, other),
+                false => checked(other, first),
             };
             aliases.push(alias.map_err(|fault| fault.at(row.line))?);
         }
@@ -42,6 +45,29 @@ pub fn read_aliases(bytes: &[u8]) -> Result<Vec<Alias>, InputError> {
         return Err(InputError::NoRows);
     }
     Ok(aliases)
+}
+
+/// Columns may be numbered, as in `Nickname 2`.
+fn is_nickname_heading(heading: &str) -> bool {
+    find_column(&[unnumbered(heading)], &NICKNAME_HEADINGS).is_some()
+}
+
+fn unnumbered(heading: &str) -> &str {
+    heading.trim_end_matches(|c: char| !c.is_alphabetic())
+}
+
+/// Refuses a header with a third kind of column, such as `id` or `gender`, which would be read as
+/// names.
+fn starts_with_nickname(header: &Row<'_>) -> Result<bool, Fault> {
+    let is_first = is_nickname_heading(header.cell(0));
+    let mut others = header.cells.iter().skip(1).filter(|cell| !cell.is_empty());
+    let is_clear = others.all(|heading| match is_first {
+        true => unnumbered(heading).eq_ignore_ascii_case(unnumbered(header.cell(1))),
+        false => is_nickname_heading(heading),
+    });
+    is_clear.then_some(is_first).ok_or(Fault::Expected(
+        "only columns of full names and of nicknames; delete the others",
+    ))
 }
 
 fn checked(nickname: &str, name: &str) -> Result<Alias, Fault> {
