@@ -6,6 +6,7 @@ mod lines;
 mod options;
 mod output;
 mod resources;
+mod target;
 
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;

@@ -71,7 +71,7 @@ pub fn state_dir(chosen: Option<&Path>) -> Result<PathBuf> {
     Ok(base.join("spelld"))
 }
 
-fn parse_source(text: &str) -> Result<DictionarySource, &'static str> {
+pub fn parse_source(text: &str) -> Result<DictionarySource, &'static str> {
     parse_named_path(text).map(|(name, path)| DictionarySource { name, path })
 }
 

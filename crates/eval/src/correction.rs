@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
-use spelld_index::Edits;
+use spelld_index::{Edits, Reach};
 use spelld_input::Pair;
 use spelld_plugin::ScoreError;
 use spelld_speller::{CorrectError, Correction, Speller, Suggestion};
 use unicode_normalization::UnicodeNormalization;
 
+use crate::calibration::bands;
 use crate::curve::{Curve, Decision};
 use crate::misses::{Miss, MissKind, tally};
 use crate::rows::{Watcher, judge_all, per_second, timed};
@@ -91,6 +92,11 @@ pub fn evaluate_corrections(
     Ok(Report {
         pairs: pairs.len(),
         accuracy: Some(accuracy(&outcomes)),
+        calibration: bands(
+            outcomes
+                .iter()
+                .filter_map(|row| Some((row.first.as_ref()?.confidence, row.rank == Some(1)))),
+        ),
         curve: Curve::new(outcomes.iter().map(Outcome::decision)),
         misses: tally(misses),
         rows_per_second: per_second(outcomes.iter().map(|outcome| outcome.time)),
@@ -178,8 +184,7 @@ impl Contender {
         let mut found = Vec::new();
         index.search(
             &typed,
-            self.max_distance.unwrap_or(furthest),
-            edits,
+            Reach::within(self.max_distance.unwrap_or(furthest), edits),
             &mut found,
         );
         let answer = index.id(&dictionary.fold(&pair.right));

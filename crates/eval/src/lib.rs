@@ -3,6 +3,7 @@
 //! Each row is judged by itself, on the current rayon pool. The figures are then summed in the
 //! file's order, so they do not depend on the number of threads.
 
+mod calibration;
 mod correction;
 mod curve;
 mod doubts;
@@ -12,6 +13,7 @@ mod misses;
 mod rows;
 mod share;
 
+pub use calibration::Band;
 pub use correction::{Accuracy, Contender, Lexicon, evaluate_corrections};
 pub use curve::{Curve, Point};
 pub use doubts::{Doubt, doubt_corrections, doubt_matches};
@@ -28,6 +30,8 @@ pub struct Report {
     pub pairs: usize,
     /// How high the answers ranked. Matching has no ranks.
     pub accuracy: Option<Accuracy>,
+    /// Stated confidence against observed accuracy, least sure first. Matching has none.
+    pub calibration: Vec<Band>,
     /// What each threshold would do.
     pub curve: Curve,
     /// The kinds of mistake that were made.

@@ -36,6 +36,7 @@ pub fn evaluate_matches(
     Ok(Report {
         pairs: pairs.len(),
         accuracy: None,
+        calibration: Vec::new(),
         curve,
         misses: tally(misses),
         rows_per_second: per_second(outcomes.iter().map(|&(_, time)| time)),

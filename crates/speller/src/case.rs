@@ -3,7 +3,7 @@
 use crate::fold::normalize;
 
 /// The pattern of capitals in a word.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Case {
     /// No capitals.
     Lower,

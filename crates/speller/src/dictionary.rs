@@ -3,18 +3,24 @@
 use std::borrow::Cow;
 use std::iter::successors;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use bytes::Bytes;
-use spelld_index::{Column, FileReader, FormatError, Index, Strings, Tag};
+use spelld_index::{Column, FileReader, FileWriter, FormatError, Index, Strings, Tag};
 use spelld_input::{Entry, InputError};
 use zerocopy::little_endian::{F32, U32, U64};
 use zerocopy::{FromBytes, Immutable, IntoBytes, Unaligned};
 
-use crate::{LengthError, compile, fold};
+use crate::typo::{Model, SoundIndex};
+use crate::{Bigrams, LengthError, compile, fold};
 
 pub const KEY_RECORDS: Tag = *b"krec";
 pub const SPELLING_RECORDS: Tag = *b"srec";
 pub const SPELLING_TEXTS: [Tag; 2] = [*b"stxt", *b"soff"];
+/// Optional sections, in the order in which they follow the others.
+const BIGRAMS: Tag = *b"bgrm";
+const MODEL: Tag = *b"modl";
+const SOUNDS: Tag = *b"snds";
 
 static ENGLISH: &[u8] = include_bytes!("../dictionaries/en/en.spelld");
 
@@ -38,6 +44,15 @@ pub enum DictionaryError {
     /// The compiled file is damaged, or from a later release.
     #[error(transparent)]
     Format(#[from] FormatError),
+    /// The file is something else.
+    #[error("not a model that `spelld train` wrote")]
+    NotModel,
+    /// An entry in a list of bigrams is not two words.
+    #[error("line {line}: a bigram is two words")]
+    NotBigram {
+        /// The entry's line.
+        line: usize,
+    },
     /// A word given with a request is empty or too long.
     #[error(transparent)]
     ExtraWord(#[from] LengthError),
@@ -49,6 +64,21 @@ pub enum DictionaryError {
         /// What is wrong with it.
         cause: LengthError,
     },
+}
+
+impl DictionaryError {
+    /// Reads the file at `path` and gives its bytes to `parse`. Any error names the path.
+    pub(crate) fn reading<T>(
+        path: &Path,
+        parse: impl FnOnce(Vec<u8>) -> Result<T, Self>,
+    ) -> Result<T, Self> {
+        // Read, not mapped: a mapped file that is overwritten kills the process.
+        let parsed = std::fs::read(path).map_err(Into::into).and_then(parse);
+        parsed.map_err(|cause| Self::InFile {
+            path: path.into(),
+            cause: cause.into(),
+        })
+    }
 }
 
 /// What ranking needs of a key, kept together so that a candidate costs one cache miss.
@@ -101,6 +131,10 @@ pub struct Dictionary {
     keys: Column<KeyRecord>,
     spellings: Column<SpellingRecord>,
     texts: Strings,
+    bigrams: Option<Bigrams>,
+    model: Model,
+    /// Stored beside a trained model, and otherwise derived when first needed.
+    sounds: OnceLock<SoundIndex>,
 }
 
 impl Dictionary {
@@ -111,14 +145,7 @@ impl Dictionary {
 
     /// Loads a word list or a compiled file.
     pub fn load(path: &Path) -> Result<Self, DictionaryError> {
-        // Read, not mapped: a mapped file that is overwritten kills the process.
-        let loaded = std::fs::read(path)
-            .map_err(Into::into)
-            .and_then(Self::from_bytes);
-        loaded.map_err(|cause| DictionaryError::InFile {
-            path: path.into(),
-            cause: cause.into(),
-        })
+        DictionaryError::reading(path, Self::from_bytes)
     }
 
     /// Takes the content of a word list or of a compiled file.
@@ -162,13 +189,67 @@ impl Dictionary {
         if keys.len() != index.keys().count() || !keys.iter().all(is_sound) {
             return Err(FormatError::Section(KEY_RECORDS));
         }
+        let optional = |tag| sections.section(tag).ok();
+        let sounds = optional(SOUNDS)
+            .map(|file| SoundIndex::open(file, keys.len()))
+            .transpose()?;
         Ok(Self {
+            bigrams: optional(BIGRAMS).map(Bigrams::open).transpose()?,
+            model: optional(MODEL).map_or_else(|| Ok(Model::neutral()), Model::open_trusted)?,
+            sounds: sounds.map_or_else(OnceLock::new, OnceLock::from),
             file,
             index,
             keys,
             spellings,
             texts,
         })
+    }
+
+    /// The same words with this error model, which the `typo` metric ranks by.
+    pub fn with_model(&self, model: &Model) -> Self {
+        self.with_sections(&[
+            (MODEL, model.as_bytes()),
+            (SOUNDS, self.sounds().as_bytes()),
+        ])
+    }
+
+    /// The same words with these bigrams, which say what words follow each other.
+    pub fn with_bigrams(&self, bigrams: &Bigrams) -> Self {
+        self.with_sections(&[(BIGRAMS, bigrams.as_bytes())])
+    }
+
+    fn with_sections(&self, new: &[(Tag, &[u8])]) -> Self {
+        let rebuilt = FileReader::open_trusted(self.file.clone()).and_then(|old| {
+            let kept = old
+                .sections()
+                .filter(|(tag, _)| new.iter().all(|(other, _)| other != tag));
+            let mut sections: Vec<_> = kept.chain(new.iter().copied()).collect();
+            sections.sort_by_key(|(tag, _)| {
+                [BIGRAMS, MODEL, SOUNDS]
+                    .iter()
+                    .position(|other| other == tag)
+            });
+            let mut file = FileWriter::default();
+            sections
+                .into_iter()
+                .for_each(|(tag, content)| file.add(tag, content));
+            Self::open(file.finish(), FileReader::open_trusted)
+        });
+        rebuilt.expect("each section has been opened before")
+    }
+
+    /// The trained error model, or else the language-neutral one.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// Which words follow which, if the dictionary says.
+    pub fn bigrams(&self) -> Option<&Bigrams> {
+        self.bigrams.as_ref()
+    }
+
+    pub(crate) fn sounds(&self) -> &SoundIndex {
+        self.sounds.get_or_init(|| SoundIndex::of(self))
     }
 
     /// The compiled file.
@@ -188,6 +269,7 @@ impl Dictionary {
     /// Builds the search tables now, instead of during the first searches.
     pub fn warm(&self) {
         self.index.warm();
+        self.sounds().warm();
     }
 
     /// A word in one case and one normal form, as search compares it.
@@ -224,7 +306,7 @@ impl Dictionary {
 
     /// The logarithm of the key's share of all counts, or `None` if it is never suggested.
     #[inline]
-    pub(crate) fn log_frequency(&self, id: u32) -> Option<f32> {
+    pub fn log_frequency(&self, id: u32) -> Option<f32> {
         Some(self.keys[id as usize].log_frequency.get()).filter(|log| log.is_finite())
     }
 }

@@ -3,14 +3,19 @@
 //! [`Speller::correct`] folds a word, looks it up, gathers the keys within an edit bound, has a
 //! metric rank them, and spells the best in the case that was typed.
 
+mod bigrams;
 mod case;
 mod compile;
+mod confidence;
 mod dictionary;
 mod fold;
+mod hashed;
 mod layers;
 mod rank;
 mod speller;
+pub mod typo;
 
+pub use bigrams::Bigrams;
 pub use dictionary::{Dictionary, DictionaryError, Spelling};
 pub use fold::LengthError;
 pub use spelld_index::MAX_BOUND as MAX_DISTANCE;

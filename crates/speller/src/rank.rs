@@ -1,22 +1,17 @@
 //! Ranking by a string metric: its own value, then frequency, then spelling.
 
-use spelld_index::Edits;
+use spelld_index::Reach;
 use spelld_plugin::{Candidate, Order, Score, ScoreError, Scorer};
 
 use crate::MAX_DISTANCE;
-use crate::layers::{Hit, Layers};
+use crate::confidence::Levels;
+use crate::layers::{Hit, Layers, Ranked};
 use crate::speller::Settings;
 
 /// The bound when a request sets none.
-const USUAL_BOUND: u8 = 2;
+pub const USUAL_BOUND: u8 = 2;
 /// Up to this many suggestions are often all one edit away, so that bound is worth trying first.
 const FEW: usize = 2;
-
-/// A candidate with its score, 0 to 1.
-pub struct Ranked<'a> {
-    pub hit: Hit<'a>,
-    pub score: f64,
-}
 
 /// The best candidates for `key`, best first: enough to fill the limit, where there are as many.
 pub fn by_metric<'a>(
@@ -25,14 +20,16 @@ pub fn by_metric<'a>(
     key: &str,
     settings: &Settings,
 ) -> Result<Vec<Ranked<'a>>, ScoreError> {
-    let edits = if settings.no_swaps {
-        Edits::Levenshtein
-    } else {
-        Edits::WithSwaps
-    };
     // The same key may come from each layer.
     let wanted = settings.limit.saturating_mul(layers.iter().count());
-    let within = |bound| best(scorer, key, &layers.search(key, bound, edits), wanted);
+    let within = |bound| {
+        best(
+            scorer,
+            key,
+            &layers.search(key, Reach::within(bound, settings.edits())),
+            wanted,
+        )
+    };
     let mut bound = settings
         .max_distance
         .unwrap_or(USUAL_BOUND)
@@ -58,7 +55,7 @@ pub fn by_metric<'a>(
 }
 
 /// Past edits to half of a word, what is found has little to do with it.
-fn widest_bound(key: &str) -> u8 {
+pub fn widest_bound(key: &str) -> u8 {
     key.chars().count().div_ceil(2).min(MAX_DISTANCE.into()) as u8
 }
 
@@ -88,11 +85,14 @@ fn best<'a>(
         places.truncate(wanted);
     }
     places.sort_unstable_by(better);
+    let levels = Levels::of(key, &candidates);
     Ok(places
         .iter()
         .map(|&(_, at)| Ranked {
             hit: hits[at],
+            second: None,
             score: scores[at].similarity,
+            confidence: levels.confidence(&candidates[at]),
         })
         .collect())
 }

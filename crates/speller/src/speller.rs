@@ -4,21 +4,22 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
+use spelld_index::Edits;
 use spelld_input::Entry;
 use spelld_plugin::{ScoreError, Scorer};
 
 use crate::case::{self, Case};
 use crate::dictionary::{Dictionary, DictionaryError};
 use crate::fold::{CURLY_APOSTROPHES, LengthError, checked, fold};
-use crate::layers::{Hit, Layers};
-use crate::rank::{self, Ranked};
+use crate::layers::{Hit, Layers, Ranked};
+use crate::{rank, typo};
 
 /// How to search, and how much to return.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Settings {
     /// The most suggestions for a word.
     pub limit: usize,
-    /// A hard bound on edits. Unset, it is 2, and widens while nothing is found.
+    /// A hard bound on edits. Unset, it is 2, and widens while nothing good is found.
     pub max_distance: Option<u8>,
     /// Counts a swap of neighbours as two edits.
     pub no_swaps: bool,
@@ -33,6 +34,16 @@ impl Default for Settings {
             max_distance: None,
             no_swaps: false,
             suggest_for_known: false,
+        }
+    }
+}
+
+impl Settings {
+    pub(crate) fn edits(&self) -> Edits {
+        if self.no_swaps {
+            Edits::Levenshtein
+        } else {
+            Edits::WithSwaps
         }
     }
 }
@@ -53,8 +64,10 @@ pub struct Suggestion {
     pub word: String,
     /// Edits from the typed word, case aside.
     pub distance: u32,
-    /// The metric's similarity, 0 to 1.
+    /// The metric's value, 0 to 1.
     pub score: f64,
+    /// The probability that this is what was meant, allowing that the word may be right but unknown.
+    pub confidence: f64,
 }
 
 /// Why a word got no verdict.
@@ -72,7 +85,8 @@ pub enum CorrectError {
 #[derive(Clone)]
 pub struct Speller {
     layers: Layers,
-    scorer: Arc<dyn Scorer>,
+    /// `None` ranks by the dictionary's error model.
+    scorer: Option<Arc<dyn Scorer>>,
     settings: Settings,
 }
 
@@ -80,11 +94,19 @@ impl Speller {
     /// Ranks the words of `dictionary` with `scorer`.
     pub fn new(dictionary: Arc<Dictionary>, scorer: Arc<dyn Scorer>, settings: Settings) -> Self {
         Self {
+            scorer: Some(scorer),
+            ..Self::typo(dictionary, settings)
+        }
+    }
+
+    /// Ranks the words of `dictionary` with its error model: the `typo` metric.
+    pub fn typo(dictionary: Arc<Dictionary>, settings: Settings) -> Self {
+        Self {
             layers: Layers {
                 base: dictionary,
                 extra: None,
             },
-            scorer,
+            scorer: None,
             settings,
         }
     }
@@ -124,7 +146,10 @@ impl Speller {
                 suggestions: Vec::new(),
             });
         }
-        let ranked = rank::by_metric(&self.layers, &*self.scorer, &key, &self.settings)?;
+        let ranked = match &self.scorer {
+            Some(scorer) => rank::by_metric(&self.layers, &**scorer, &key, &self.settings)?,
+            None => typo::rank(&self.layers, &typed, &key, known, &self.settings),
+        };
         let mut suggestions = self.spell(&ranked, &typed);
         if let Some(apostrophe) = word.matches(CURLY_APOSTROPHES).next() {
             for suggestion in &mut suggestions {
@@ -138,14 +163,40 @@ impl Speller {
     fn spell(&self, ranked: &[Ranked<'_>], typed: &str) -> Vec<Suggestion> {
         let pattern = Case::of(typed);
         let mut suggestions: Vec<Suggestion> = Vec::with_capacity(ranked.len());
-        for Ranked { hit, score } in ranked {
-            for spelling in offered(hit, pattern).into_iter().take(self.settings.limit) {
-                let word = case::restyle(spelling, typed, pattern);
-                if suggestions.iter().all(|earlier| earlier.word != word) {
+        for Ranked {
+            hit,
+            second,
+            score,
+            confidence,
+        } in ranked
+        {
+            let spellings = offered(hit, pattern);
+            // Only another spelling of this key, or another layer, can give the same word.
+            let rivals = if self.layers.extra.is_some() {
+                0
+            } else {
+                suggestions.len()
+            };
+            for spelling in spellings.iter().take(self.settings.limit) {
+                let word = match second {
+                    None => case::restyle(spelling, typed, pattern),
+                    Some(second) => case::restyle(
+                        &format!("{spelling} {}", offered(second, Case::Lower)[0]),
+                        typed,
+                        pattern,
+                    ),
+                };
+                if suggestions[rivals..]
+                    .iter()
+                    .all(|earlier| earlier.word != word)
+                {
+                    // Nothing tells spellings of one key apart, so they share its confidence.
+                    let confidence = confidence / spellings.len() as f64;
                     suggestions.push(Suggestion {
                         word,
                         distance: hit.candidate.edits(),
                         score: *score,
+                        confidence,
                     });
                 }
             }

@@ -6,6 +6,7 @@ use proptest::collection::btree_map;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use spelld_registry::Registry;
+use spelld_speller::typo::Model;
 use spelld_speller::{CorrectError, Dictionary, LengthError, Settings, Speller};
 
 fn dictionary(words: &str) -> Dictionary {
@@ -43,9 +44,15 @@ fn suggested(speller: &Speller, word: &str) -> Vec<String> {
 #[test]
 fn the_embedded_dictionary_is_compiled_from_its_source() {
     let source = Dictionary::load("dictionaries/en/words.tsv".as_ref()).unwrap();
+    let model = Model::load("dictionaries/en/en.model".as_ref()).unwrap();
+    // The bigrams have no source but the recipe's package.
+    let english = Dictionary::english();
+    let compiled = source
+        .with_model(&model)
+        .with_bigrams(english.bigrams().unwrap());
     assert!(
-        source.as_bytes() == Dictionary::english().as_bytes(),
-        "run `spelld dict build` again"
+        compiled.as_bytes() == english.as_bytes(),
+        "run the recipe again"
     );
 }
 

@@ -1,7 +1,7 @@
 """Estimates how often each spelling occurs in ten billion words.
 
 Both sources, one of writing and one nearer to speech, ignore case and accents. So a
-folded word gets the mean of its two shares, and its spellings divide that among them.
+folded word gets a weighted mean of its two shares, and its spellings divide that among them.
 """
 
 from collections import defaultdict
@@ -10,6 +10,8 @@ from pathlib import Path
 from vocabulary import strip_accents
 
 SCALE = 10_000_000_000
+# What people misspell is nearer to speech than to books.
+SPOKEN_WEIGHT = 0.8
 # The least count for each SCOWL size. From size 35 it is below any that the written
 # source gives, so that a word never seen ranks after those that were.
 FLOORS = {10: 2000, 20: 500, 35: 100, 40: 80, 50: 50, 55: 30, 60: 20}
@@ -42,9 +44,12 @@ def estimate_counts(
 
     counts = {}
     for folded, spellings in rivals.items():
-        # Only the spoken source has apostrophes. The mean halves those words, which is
-        # wanted: writing has far fewer contractions than speech.
-        measured = SCALE * (written.get(folded, 0) + spoken.get(folded, 0)) / 2
+        # Only the spoken source has apostrophes. The mean lowers those words, which is
+        # wanted: writing has fewer contractions than speech.
+        measured = SCALE * (
+            (1 - SPOKEN_WEIGHT) * written.get(folded, 0)
+            + SPOKEN_WEIGHT * spoken.get(folded, 0)
+        )
         total = max(measured, _floor(folded, min(spellings.values())))
         for spelling, share in _divide(spellings, usual).items():
             counts[spelling] = max(1, round(total * share))

@@ -1,16 +1,16 @@
 //! `spelld dict`
 
-use std::fs::{self, Permissions};
 use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use clap::{Args, Subcommand};
-use spelld_speller::Dictionary;
+use spelld_speller::typo::Model;
+use spelld_speller::{Bigrams, Dictionary};
 
 use crate::output::Escaped;
+use crate::target::Target;
 
 const EXAMPLE: &str = "Example:
   spelld dict build products.txt --output products.dict
@@ -35,8 +35,16 @@ impl Dict {
 #[derive(Args)]
 #[command(after_help = EXAMPLE)]
 pub struct Build {
-    /// A word on each line, with or without a count
+    /// A word on each line, with or without a count; or a compiled dictionary
     input: PathBuf,
+
+    /// An error model from `spelld train`, for the `typo` metric
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
+
+    /// Pairs of words that follow each other, with counts
+    #[arg(long, value_name = "FILE")]
+    bigrams: Option<PathBuf>,
 
     /// The file to write; it is replaced whole or not at all
     #[arg(long, short, value_name = "FILE")]
@@ -46,33 +54,23 @@ pub struct Build {
 impl Build {
     fn run(self) -> Result<ExitCode> {
         let output = self.output.display().to_string();
-        // An existing output may be a symbolic link, which is written through.
-        let target = fs::canonicalize(&self.output).unwrap_or(self.output);
-        ensure!(
-            !fs::canonicalize(&self.input).is_ok_and(|input| input == target),
-            "{output} is the input; give --output another file"
-        );
-        let dictionary = Dictionary::load(&self.input)?;
-        write_atomically(&target, dictionary.as_bytes())
-            .with_context(|| format!("cannot write {output}"))?;
+        let target = Target::new(
+            &self.output,
+            [&self.input]
+                .into_iter()
+                .chain(&self.model)
+                .chain(&self.bigrams),
+        )?;
+        let mut dictionary = Dictionary::load(&self.input)?;
+        if let Some(path) = &self.bigrams {
+            dictionary = dictionary.with_bigrams(&Bigrams::load(path)?);
+        }
+        if let Some(path) = &self.model {
+            dictionary = dictionary.with_model(&Model::load(path)?);
+        }
+        target.write(dictionary.as_bytes())?;
         let words = dictionary.words();
         writeln!(io::stdout(), "wrote {words} words to {}", Escaped(&output))?;
         Ok(ExitCode::SUCCESS)
     }
-}
-
-pub(super) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    // As for any new file, the umask narrows this mode.
-    let mut file = tempfile::Builder::new()
-        .permissions(Permissions::from_mode(0o666))
-        .tempfile_in(folder)?;
-    if let Ok(existing) = fs::metadata(path) {
-        ensure!(existing.is_file(), "it is not a regular file");
-        file.as_file().set_permissions(existing.permissions())?;
-    }
-    file.write_all(bytes)?;
-    file.as_file().sync_all()?;
-    file.persist(path).map_err(io::Error::from)?;
-    Ok(())
 }

@@ -5,21 +5,20 @@ mod page;
 mod plots;
 mod terminal;
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use spelld_proto::{EvaluateStreamRequest, MetricChoice};
 use spelld_service::limits::MAX_CORPUS_BYTES;
 
-use super::dict::write_atomically;
 use crate::backend::BackendArgs;
 use crate::options::{METRIC_SYNTAX, SearchArgs, parse_metric};
-use crate::output::{complain, write_json};
+use crate::output::{complain, progress_bar, write_json};
+use crate::target::Target;
 
 /// Score metrics, side by side, on a labelled corpus
 #[derive(Args)]
@@ -70,7 +69,7 @@ impl Eval {
     pub fn run(self) -> Result<ExitCode> {
         let file = self.file.display();
         let corpus = read_corpus(&self.file).with_context(|| format!("cannot read {file}"))?;
-        let report = self.report.map(|path| report_target(path, &self.file));
+        let report = self.report.map(|path| Target::new(&path, [&self.file]));
         let report = report.transpose()?;
         let task = match self.task {
             Task::Correction => spelld_proto::Task::Correction,
@@ -86,11 +85,7 @@ impl Eval {
             threshold: self.threshold,
         };
 
-        // indicatif draws nothing unless standard error is a terminal.
-        let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {eta} left")?;
-        let bar = ProgressBar::no_length()
-            .with_style(style)
-            .with_finish(ProgressFinish::AndClear);
+        let bar = progress_bar();
         let response = backend
             .evaluate(request, &move |progress| {
                 bar.set_length(progress.total.into());
@@ -99,11 +94,10 @@ impl Eval {
             .with_context(|| format!("cannot evaluate {file}"))?;
 
         // Neither output is lost when the other cannot be written.
-        let saved = report.map_or(Ok(()), |path| {
+        let saved = report.map_or(Ok(()), |target| {
             let name = self.file.file_name().unwrap_or_default().to_string_lossy();
             let page = page::render(&name, self.task, &response)?;
-            write_atomically(&path, page.as_bytes())
-                .with_context(|| format!("cannot write {}", path.display()))
+            target.write(page.as_bytes())
         });
         let mut out = io::stdout().lock();
         let printed = if self.json {
@@ -126,15 +120,4 @@ fn read_corpus(path: &Path) -> io::Result<Vec<u8>> {
     let enough = MAX_CORPUS_BYTES as u64 + 1;
     File::open(path)?.take(enough).read_to_end(&mut corpus)?;
     Ok(corpus)
-}
-
-/// The file behind any symbolic link, unless it is the corpus.
-fn report_target(report: PathBuf, corpus: &Path) -> Result<PathBuf> {
-    let target = fs::canonicalize(&report).unwrap_or(report);
-    ensure!(
-        !fs::canonicalize(corpus).is_ok_and(|corpus| corpus == target),
-        "{} is the corpus; give --report another file",
-        corpus.display()
-    );
-    Ok(target)
 }

@@ -6,6 +6,7 @@ mod dict;
 mod eval;
 mod plugin;
 mod serve;
+mod train;
 
 use std::process::ExitCode;
 
@@ -20,6 +21,7 @@ pub enum Command {
     Correct(correct::Correct),
     Compare(compare::Compare),
     Eval(eval::Eval),
+    Train(train::Train),
     #[command(subcommand)]
     Dict(dict::Dict),
     #[command(subcommand)]
@@ -33,6 +35,7 @@ impl Command {
             Self::Correct(command) => command.run(),
             Self::Compare(command) => command.run(),
             Self::Eval(command) => command.run(),
+            Self::Train(command) => command.run(),
             Self::Dict(command) => command.run(),
             Self::Plugin(command) => command.run(),
         }

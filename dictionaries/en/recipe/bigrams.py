@@ -1,0 +1,20 @@
+"""Chooses the pairs of words that the dictionary keeps, and estimates their counts."""
+
+import heapq
+
+from counts import SCALE
+from language_model import LanguageModel
+
+# As many as fit in 7 MB.
+KEPT = 1_500_000
+
+
+def estimate_bigrams(model: LanguageModel, words: set[str]) -> dict[str, int]:
+    """Gives the commonest pairs of `words`, which are in lower case, a count each."""
+    shares = model.unigram_probabilities()
+    counts = (
+        (round(SCALE * shares[first] * probability), f"{first} {second}")
+        for first, second, probability in model.bigram_probabilities()
+        if first in words and second in words
+    )
+    return {pair: count for count, pair in heapq.nlargest(KEPT, counts)}
