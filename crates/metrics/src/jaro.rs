@@ -12,7 +12,7 @@ use wide::u16x16;
 use crate::{
     bits::Bits,
     kernel::Kernel,
-    lanes::{Lanes, count_ones, lowest_in_lanes},
+    lanes::{LANES, Lanes, count_ones, lowest_in_lanes},
     pattern::{BLOCK, Block, Pattern, Symbol, lowest},
 };
 
@@ -44,6 +44,30 @@ impl Metric for Jaro {
 impl Kernel for Jaro {
     #[inline(always)]
     fn measure<S: Symbol>(&self, pattern: &Pattern<'_, S>, text: &[S]) -> Score {
+        Fraction::of_pair(pattern, text).score()
+    }
+
+    #[inline(always)]
+    fn measure_lanes(&self, lanes: &Lanes<'_>, scores: &mut [Score]) {
+        let fraction = Fraction::of_lanes(lanes);
+        for (lane, score) in (0..LANES).zip(scores) {
+            *score = fraction(lane).score();
+        }
+    }
+}
+
+/// A similarity as two whole numbers. It is divided once, at the end, so that equal fractions rank
+/// as ties and a threshold such as 0.9 is met exactly.
+#[derive(Clone, Copy)]
+pub struct Fraction {
+    pub part: f64,
+    pub whole: f64,
+}
+
+impl Fraction {
+    /// The Jaro similarity of `text` and a prepared string.
+    #[inline(always)]
+    pub fn of_pair<S: Symbol>(pattern: &Pattern<'_, S>, text: &[S]) -> Self {
         let longer = pattern.symbols.len().max(text.len());
         let reach = (longer / 2).saturating_sub(1);
         let matches = match pattern.blocks() {
@@ -51,7 +75,10 @@ impl Kernel for Jaro {
             _ => match_over_blocks(pattern, text, reach),
         };
         if longer == 0 {
-            return Score::from_similarity(1.0);
+            return Self {
+                part: 1.0,
+                whole: 1.0,
+            };
         }
         let counts = [
             pattern.symbols.len(),
@@ -59,23 +86,30 @@ impl Kernel for Jaro {
             matches.count,
             matches.out_of_order / 2,
         ];
-        judge(counts.map(|count| count as f64))
+        Self::of_counts(counts.map(|count| count as f64))
+    }
+
+    /// The Jaro similarity in each lane, by the lane's number.
+    #[inline(always)]
+    pub fn of_lanes(lanes: &Lanes<'_>) -> impl Fn(usize) -> Self {
+        let [m, t] = match_in_lanes(lanes).map(u16x16::to_array);
+        let (a, b) = (lanes.typed_len(), lanes.lengths);
+        move |lane| Self::of_counts([a, b[lane], m[lane], t[lane]].map(f64::from))
+    }
+
+    /// With no matches it is 0 over 1.
+    #[inline(always)]
+    fn of_counts([a, b, m, t]: [f64; 4]) -> Self {
+        Self {
+            part: m * m * (a + b) + (m - t) * a * b,
+            whole: (3.0 * m * a * b).max(1.0),
+        }
     }
 
     #[inline(always)]
-    fn measure_lanes(&self, lanes: &Lanes<'_>, scores: &mut [Score]) {
-        let [m, t] = match_in_lanes(lanes).map(u16x16::to_array);
-        for (((score, &b), &m), &t) in scores.iter_mut().zip(&lanes.lengths).zip(&m).zip(&t) {
-            *score = judge([lanes.typed_len(), b, m, t].map(f64::from));
-        }
+    pub fn score(self) -> Score {
+        Score::from_similarity(self.part / self.whole)
     }
-}
-
-/// One division, so that equal fractions give equal scores and rank as ties. With no matches it
-/// is 0 over 1.
-#[inline(always)]
-fn judge([a, b, m, t]: [f64; 4]) -> Score {
-    Score::from_similarity((m * m * (a + b) + (m - t) * a * b) / (3.0 * m * a * b).max(1.0))
 }
 
 /// The `m` and `t` of each lane.

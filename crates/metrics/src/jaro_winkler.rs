@@ -7,9 +7,9 @@ use spelld_plugin::{Batch, Metric, Parameter, Parameters, Score, ScoreError};
 use wide::u16x16;
 
 use crate::{
-    Jaro,
+    jaro::Fraction,
     kernel::Kernel,
-    lanes::Lanes,
+    lanes::{LANES, Lanes},
     pattern::{Pattern, Symbol},
 };
 
@@ -19,8 +19,12 @@ const MAX_PREFIX: usize = 4;
 /// Any larger scale could lift a similarity above 1.
 const MAX_PREFIX_SCALE: f64 = 1.0 / MAX_PREFIX as f64;
 
-/// The [`Jaro`] similarity `j`, raised to `j + prefix · prefix_scale · (1 - j)` where it is above
-/// `boost_threshold`.
+/// The parameters are held in ten-thousandths, in which 0.1 is exact though no `f64` is. Times the
+/// largest [`Fraction`], this is still below 2⁵³.
+const UNITS: f64 = 1e4;
+
+/// The [`Jaro`](crate::Jaro) similarity `j`, raised to `j + prefix · prefix_scale · (1 - j)` where
+/// it is above `boost_threshold`.
 ///
 /// ```
 /// # use {spelld_metrics::{Jaro, JaroWinkler}, spelld_plugin::Metric};
@@ -36,8 +40,8 @@ pub struct JaroWinkler {
 impl Default for JaroWinkler {
     fn default() -> Self {
         Self {
-            prefix_scale: 0.1,
-            boost_threshold: 0.7,
+            prefix_scale: in_units(0.1),
+            boost_threshold: in_units(0.7),
         }
     }
 }
@@ -62,7 +66,7 @@ impl Metric for JaroWinkler {
 
     fn with_parameters(parameters: &Parameters<'_>) -> Result<Self, ScoreError> {
         let up_to = |most: f64, name: &str| match parameters.get(name)? {
-            value if (0.0..=most).contains(&value) => Ok(value),
+            value if (0.0..=most).contains(&value) => Ok(in_units(value)),
             value => Err(ScoreError::Refused(format!(
                 "parameter {name} must be from 0 to {most}, not {value:?}"
             ))),
@@ -88,7 +92,7 @@ impl Kernel for JaroWinkler {
     fn measure<S: Symbol>(&self, pattern: &Pattern<'_, S>, text: &[S]) -> Score {
         let pairs = pattern.symbols.iter().zip(text).take(MAX_PREFIX);
         let prefix = pairs.take_while(|(a, b)| a == b).count();
-        self.boost(Jaro.measure(pattern, text), prefix as u16)
+        self.boost(Fraction::of_pair(pattern, text), prefix as u16)
     }
 
     #[inline(always)]
@@ -98,18 +102,28 @@ impl Kernel for JaroWinkler {
             all_equal &= positions >> i;
             prefixes += all_equal;
         }
-        Jaro.measure_lanes(lanes, scores);
-        for (score, &prefix) in scores.iter_mut().zip(&prefixes.to_array()) {
-            *score = self.boost(*score, prefix);
+        let (jaro, prefixes) = (Fraction::of_lanes(lanes), prefixes.to_array());
+        for (lane, score) in (0..LANES).zip(scores) {
+            *score = self.boost(jaro(lane), prefixes[lane]);
         }
     }
 }
 
 impl JaroWinkler {
     #[inline(always)]
-    fn boost(&self, jaro: Score, prefix: u16) -> Score {
-        let jaro = jaro.similarity;
-        let prefix = select_unpredictable(jaro > self.boost_threshold, prefix, 0);
-        Score::from_similarity(jaro + f64::from(prefix) * self.prefix_scale * (1.0 - jaro))
+    fn boost(&self, Fraction { part, whole }: Fraction, prefix: u16) -> Score {
+        let is_boosted = part * UNITS > whole * self.boost_threshold;
+        let weight = f64::from(select_unpredictable(is_boosted, prefix, 0)) * self.prefix_scale;
+        let boosted = Fraction {
+            part: part * UNITS + weight * (whole - part),
+            whole: whole * UNITS,
+        };
+        boosted.score()
     }
+}
+
+/// Rounds at the twelfth decimal place, since `0.07 * UNITS` is not quite 700.
+fn in_units(value: f64) -> f64 {
+    const FINEST: f64 = 1e12;
+    (value * FINEST).round() / (FINEST / UNITS)
 }

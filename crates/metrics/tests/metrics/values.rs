@@ -3,7 +3,7 @@
 use spelld_plugin::ScoreError;
 use spelld_registry::Registry;
 
-use crate::{assert_close, score, try_score};
+use crate::{assert_close, score, score_batch, try_score};
 
 #[test]
 fn distances() {
@@ -72,6 +72,25 @@ fn edit_similarities_meet_round_thresholds_exactly() {
     for (a, b, similarity) in [("кошка", "кошко", 0.8), ("abcde", "a", 0.2), ("a", "", 0.0)]
     {
         assert_eq!(score("osa", a, b).similarity, similarity, "{a} {b}");
+    }
+}
+
+#[test]
+fn jaro_winkler_is_the_nearest_number_to_its_true_value() {
+    // With a common start of `m` and no other match, the counts are known.
+    for (scale, hundredths) in [("0.1", 10), ("0.07", 7), ("0.25", 25)] {
+        let metric = format!("jaro-winkler:prefix_scale={scale}");
+        for (m, a, b) in itertools::iproduct!(1..18, 0..5, 0..5) {
+            let [typed, text] = [("x", a), ("y", b)].map(|(c, n)| "s".repeat(m) + &c.repeat(n));
+            let (a, b) = (m + a, m + b);
+            let (part, whole) = (m * (a + b) + a * b, 3 * a * b);
+            let prefix = if 10 * part > 7 * whole { m.min(4) } else { 0 };
+            let part = 100 * part + prefix * hundredths * (whole - part);
+            let expected = part as f64 / (100 * whole) as f64;
+            let in_lanes = score_batch(&metric, &typed, &[&text, &text]).unwrap()[0];
+            let found = [score(&metric, &typed, &text), in_lanes].map(|score| score.similarity);
+            assert_eq!(found, [expected; 2], "{metric} {typed} {text}");
+        }
     }
 }
 
