@@ -1,8 +1,23 @@
 //! The Hamming distance, from Richard Hamming, "Error detecting and error correcting codes" (1950).
 
+use std::{array, hint::select_unpredictable, sync::LazyLock};
+
 use spelld_plugin::{Batch, Metric, Order, Score, ScoreError};
 
 use crate::short_word::ShortWord;
+
+/// Stands for the distance between short words of unequal lengths.
+const UNEQUAL: usize = ShortWord::MAX_LEN + 1;
+
+/// The score of two short words, by length and distance. A look-up needs no division or branch.
+static SHORT_SCORES: LazyLock<[[Score; UNEQUAL + 1]; UNEQUAL]> = LazyLock::new(|| {
+    array::from_fn(|length| {
+        array::from_fn(|distance| match distance <= length {
+            true => Score::from_distance(distance as f64, length as f64),
+            false => Score::INCOMPARABLE,
+        })
+    })
+});
 
 /// The positions at which two strings of one length differ. It cannot see a shift:
 ///
@@ -47,24 +62,23 @@ impl Metric for Hamming {
     fn score(&self, batch: &Batch<'_>, scores: &mut [Score]) -> Result<(), ScoreError> {
         let typed = batch.typed();
         let pairs = scores.iter_mut().zip(batch.candidates());
-        let Some(word) = ShortWord::new(typed) else {
+        let Some(word) = ShortWord::new(typed.as_bytes()) else {
             pairs.for_each(|(score, candidate)| *score = self.compare(typed, candidate.text()));
             return Ok(());
         };
-        let length = f64::from(typed.len() as u32);
+        let by_distance = &SHORT_SCORES[typed.len()];
+        // Lengths vary at random, so nothing branches on them: each candidate is read as far as
+        // the typed word goes. No string has more characters than bytes, so a shorter one is out,
+        // and so is a longer one that starts in ASCII.
         for (score, candidate) in pairs {
             let text = candidate.text();
-            // No string has more characters than bytes.
-            *score = if text.len() < typed.len() {
-                Score::INCOMPARABLE
-            } else {
-                match ShortWord::new(text) {
-                    Some(_) if text.len() > typed.len() => Score::INCOMPARABLE,
-                    Some(other) => {
-                        Score::from_distance(word.differences(other).count_ones().into(), length)
-                    }
-                    None => self.compare(typed, text),
+            let read = select_unpredictable(text.len() < typed.len(), typed, text).as_bytes();
+            *score = match ShortWord::new(&read[..typed.len()]) {
+                Some(start) => {
+                    let distance = word.differences(start).count_ones() as usize;
+                    by_distance[select_unpredictable(text.len() == typed.len(), distance, UNEQUAL)]
                 }
+                None => self.compare(typed, text),
             };
         }
         Ok(())

@@ -38,7 +38,7 @@ pub trait Kernel {
     fn measure_batch(&self, batch: &Batch<'_>, scores: &mut [Score]) {
         let typed = batch.typed();
         // One candidate would leave all lanes but one idle.
-        if scores.len() == 1 || ShortWord::new(typed).is_none() {
+        if scores.len() == 1 || ShortWord::new(typed.as_bytes()).is_none() {
             scores.fill(PENDING);
             return self.measure_pending(batch, scores);
         }

@@ -31,7 +31,7 @@ impl<'a> Lanes<'a> {
         let mut words = [ShortWord::EMPTY; LANES];
         let mut lengths = [0; LANES];
         for ((word, length), candidate) in words.iter_mut().zip(&mut lengths).zip(candidates) {
-            if let Some(short) = ShortWord::new(candidate.text()) {
+            if let Some(short) = ShortWord::new(candidate.text().as_bytes()) {
                 (*word, *length) = (short, candidate.text().len() as u16);
             }
         }

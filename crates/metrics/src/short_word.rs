@@ -14,10 +14,10 @@ impl ShortWord {
     /// Matches nothing.
     pub const EMPTY: Self = Self(u8x16::splat(PADDING));
 
-    /// `None` if `text` is empty, too long or not ASCII.
+    /// `None` if the text is empty, too long or not ASCII.
     #[inline(always)]
-    pub fn new(text: &str) -> Option<Self> {
-        let (bytes, len) = (text.as_bytes(), text.len());
+    pub fn new(bytes: &[u8]) -> Option<Self> {
+        let len = bytes.len();
         // Two reads that may overlap cover any length, with no loop.
         let (low, high) = match len {
             1..4 => {

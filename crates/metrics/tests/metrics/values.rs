@@ -28,6 +28,15 @@ fn distances() {
 }
 
 #[test]
+fn hamming_tells_lengths_in_characters_from_lengths_in_bytes() {
+    let texts = ["cafe", "café", "çafe", "caé", "caf", "", "cafes", "cafeé"];
+    let scores = score_batch("hamming", "cafe", &texts).unwrap();
+    let distances: Vec<_> = scores.iter().map(|score| score.distance).collect();
+    assert_eq!(distances[..3], [0.0, 1.0, 1.0]);
+    assert_eq!(distances[3..], [f64::INFINITY; 5]);
+}
+
+#[test]
 fn similarities() {
     for (metric, a, b, similarity) in [
         ("jaro", "CARTEL", "TRACE", 53. / 90.),
