@@ -3,14 +3,17 @@
 //! Each side prepares the typed string once, scores its candidates and stores the results. All
 //! strings are ASCII and the peer is given their bytes, which is its fastest form.
 
-#[expect(dead_code, reason = "SymSpell's word lists are for the other benchmarks")]
+#[expect(
+    dead_code,
+    reason = "SymSpell's word lists are for the other benchmarks"
+)]
 mod common;
 
 use std::hint::black_box;
 
 use common::{print_heading, print_row, race};
 use rapidfuzz::distance::{damerau_levenshtein, hamming, jaro, jaro_winkler, levenshtein, osa};
-use spelld_index::Edits;
+use spelld_index::{Edits, Reach};
 use spelld_plugin::{Candidate, Score};
 use spelld_registry::Metrics;
 use spelld_speller::Dictionary;
@@ -64,7 +67,7 @@ fn main() {
 /// The ASCII words within two edits.
 fn candidates<'a>(dictionary: &'a Dictionary, word: &str) -> Vec<Candidate<'a>> {
     let (index, mut found) = (dictionary.index(), Vec::new());
-    index.search(word, 2, Edits::WithSwaps, &mut found);
+    index.search(word, Reach::within(2, Edits::WithSwaps), &mut found);
     let keys = found.iter().map(|found| index.keys().get(found.id));
     keys.filter(|key| key.is_ascii())
         .map(Candidate::of)
