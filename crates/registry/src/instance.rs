@@ -51,16 +51,30 @@ impl Instance {
         })
     }
 
-    #[inline]
-    fn check_length(&self, text: &str) -> Result<(), ScoreError> {
+    #[cold]
+    fn check_lengths(&self, typed: &str, candidates: &[Candidate<'_>]) -> Result<(), ScoreError> {
         let most = self.metric.max_chars;
-        if text.len() <= most || text.chars().nth(most).is_none() {
+        let mut texts = candidates.iter().map(Candidate::text).chain([typed]);
+        if texts.all(|text| text.chars().nth(most).is_none()) {
             return Ok(());
         }
         Err(ScoreError::Refused(format!(
             "metric {} takes strings of at most {most} characters",
             self.metric.name
         )))
+    }
+
+    #[cold]
+    fn check_scores(&self, scores: &mut [Score]) -> Result<(), ScoreError> {
+        for score in scores {
+            // Turns -0 into 0, which a total order would tell apart.
+            score.similarity += 0.0;
+            score.distance += 0.0;
+            if !is_plain(score) {
+                return Err(invalid_score(&self.metric, *score));
+            }
+        }
+        Ok(())
     }
 }
 
@@ -84,10 +98,13 @@ impl Scorer for Instance {
             candidates.len(),
             "one score for each candidate"
         );
-        self.check_length(typed)?;
+        let mut most_bytes = typed.len();
         for (score, candidate) in scores.iter_mut().zip(candidates) {
-            self.check_length(candidate.text())?;
+            most_bytes = most_bytes.max(candidate.text().len());
             *score = UNWRITTEN;
+        }
+        if most_bytes > self.metric.max_chars {
+            self.check_lengths(typed, candidates)?;
         }
 
         let batch = Batch::new(typed, candidates);
@@ -100,13 +117,8 @@ impl Scorer for Instance {
             return Err(reported_error(&self.metric, status, &message));
         }
 
-        for score in scores {
-            if !((0.0..=1.0).contains(&score.similarity) && score.distance >= 0.0) {
-                return Err(invalid_score(&self.metric, *score));
-            }
-            // Turns -0 into 0, which a total order would tell apart.
-            score.similarity += 0.0;
-            score.distance += 0.0;
+        if !scores.iter().fold(true, |all, score| all & is_plain(score)) {
+            return self.check_scores(scores);
         }
         Ok(())
     }
@@ -119,6 +131,14 @@ impl Drop for Instance {
             unsafe { destroy(self.state) }
         }
     }
+}
+
+/// Whether both values are in range, and neither is -0. Read as whole numbers, the bits of positive
+/// floats rise as they do, and those of negative ones and NaN lie above infinity's.
+#[inline]
+fn is_plain(score: &Score) -> bool {
+    (score.similarity.to_bits() <= 1_f64.to_bits())
+        & (score.distance.to_bits() <= f64::INFINITY.to_bits())
 }
 
 #[cold]

@@ -179,6 +179,8 @@ fn a_bad_score_fails_that_call_alone() {
         Err(ScoreError::Refused("metric fixed: no [0m thanks".into()))
     );
     assert_eq!(compare(metric, "Infinite", "b"), Ok(Score::INCOMPARABLE));
+    let zeros = compare(metric, "Zeros", "b").unwrap();
+    assert!(zeros.similarity.is_sign_positive() && zeros.distance.is_sign_positive());
     assert_eq!(
         compare(metric, "a", "b"),
         Ok(Score {
