@@ -80,6 +80,7 @@ async fn says_why_a_pair_has_no_score() {
             "4096 characters",
         ),
         (aliased("al al al al", "bert bert"), "4096 ways"),
+        (aliased("ally ken a b c", "lee ab"), "256 ways"),
         (aliased("bob", &"x".repeat(129)), "128 characters"),
     ] {
         assert_refused(

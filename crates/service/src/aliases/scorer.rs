@@ -12,6 +12,11 @@ use spelld_plugin::{Candidate, Order, Score, ScoreError, Scorer};
 use super::AliasTable;
 use crate::limits::{MAX_ALIAS_COMBINATIONS, MAX_ALIASED_CHARS};
 
+/// A metric may try every order of a reading's words, so a string of more words than this has the
+/// lower limit below.
+const FEW_WORDS: usize = 4;
+const MAX_COMBINATIONS_OF_MANY_WORDS: usize = 256;
+
 /// A metric that sees through the nicknames of one table.
 pub(crate) struct WithAliases {
     pub metric: Arc<dyn Scorer>,
@@ -45,8 +50,14 @@ impl Scorer for WithAliases {
 impl WithAliases {
     fn best(&self, typed: &str, candidate: &Candidate<'_>) -> Result<Score, ScoreError> {
         let text = lower_case(candidate.text())?;
-        let ours = self.readings(typed, &text, MAX_ALIAS_COMBINATIONS)?;
-        let theirs = self.readings(&text, typed, MAX_ALIAS_COMBINATIONS / ours.len())?;
+        let most = most_combinations([typed, &text]);
+        let too_many = || {
+            ScoreError::Refused(format!(
+                "the nicknames in this pair may be read in at most {most} ways"
+            ))
+        };
+        let ours = self.readings(typed, &text, most).ok_or_else(too_many)?;
+        let theirs = (self.readings(&text, typed, most / ours.len())).ok_or_else(too_many)?;
         let theirs: Vec<_> = (theirs.iter())
             .map(|text| Candidate::new(text, Candidate::UNKNOWN_EDITS, candidate.log_frequency()))
             .collect();
@@ -74,7 +85,7 @@ impl WithAliases {
 
     /// Every reading of `text`, if there are at most `most`. A word that `other` has too already
     /// matches, and is left as it is.
-    fn readings(&self, text: &str, other: &str, most: usize) -> Result<Vec<String>, ScoreError> {
+    fn readings(&self, text: &str, other: &str, most: usize) -> Option<Vec<String>> {
         let mut readings = vec![String::new()];
         for piece in text.split_inclusive(separates_names) {
             let word = piece.trim_end_matches(separates_names);
@@ -83,9 +94,7 @@ impl WithAliases {
                 names = &[];
             }
             if readings.len() * (1 + names.len()) > most {
-                return Err(ScoreError::Refused(format!(
-                    "the nicknames in a pair may be read in at most {MAX_ALIAS_COMBINATIONS} ways"
-                )));
+                return None;
             }
             let separator = &piece[word.len()..];
             let replaced: Vec<String> = (names.iter())
@@ -98,7 +107,18 @@ impl WithAliases {
             readings.iter_mut().for_each(|start| start.push_str(piece));
             readings.extend(replaced);
         }
-        Ok(readings)
+        Some(readings)
+    }
+}
+
+fn most_combinations(pair: [&str; 2]) -> usize {
+    let has_many_words = |text: &str| {
+        let mut words = text.split(separates_names).filter(|word| !word.is_empty());
+        words.nth(FEW_WORDS).is_some()
+    };
+    match pair.into_iter().any(has_many_words) {
+        true => MAX_COMBINATIONS_OF_MANY_WORDS,
+        false => MAX_ALIAS_COMBINATIONS,
     }
 }
 
