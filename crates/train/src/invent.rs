@@ -5,12 +5,12 @@ use fastrand::Rng;
 use spelld_speller::Dictionary;
 
 // How many of each kind to make, for each hundred labelled pairs.
-const MISSING_SPACES: f32 = 4.0;
+const MISSING_SPACES: f32 = 3.0;
 const STRAY_SPACES: f32 = 1.0;
 const MISSING_APOSTROPHES: f32 = 1.5;
 const STRAY_APOSTROPHES: f32 = 0.5;
 const NAMES_IN_LOWER_CASE: f32 = 2.0;
-const UNKNOWN_WORDS: f32 = 3.0;
+const UNKNOWN_WORDS: f32 = 4.0;
 const UNKNOWN_NAMES: f32 = 3.0;
 
 /// The word after another is the likeliest to follow it of this many.

@@ -48,7 +48,7 @@ pub fn rounds(key: &str, max_distance: Option<u8>) -> impl Iterator<Item = Round
     );
     let wider = [
         round(sound(0), 3, ALWAYS),
-        round(sound(1), 6, if_long(2.0)),
+        round(sound(1), 6, if_long(3.0)),
         round(Source::Far(3), 5, if_long(4.0)),
         round(Source::Far(4), 5, if_long(1.0)),
         round(Source::Within(widest), 5, ONLY_IF_EMPTY),

@@ -16,6 +16,9 @@ const NEAR_LEAD: f32 = 2.0;
 /// A word that is this far behind at a glance is scored only to fill the list.
 const GLANCE_MARGIN: f32 = 5.0;
 
+/// The share of confidence that is left after a part is kept for words that were never scored.
+const SCORED_SHARE: f32 = 0.99;
+
 /// Any limit up to this does the same work, so that it does not change a confidence.
 const USUAL_LIMIT: usize = 5;
 
@@ -125,6 +128,7 @@ impl<'a> Ranker<'a, '_> {
             .chain([self.none])
             .collect();
         softmax(&mut shares);
+        shares.iter_mut().for_each(|share| *share *= SCORED_SHARE);
         let ranked = self
             .scored
             .iter()
