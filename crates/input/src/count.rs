@@ -7,9 +7,7 @@ const THOUSANDS_SEPARATORS: [char; 8] =
 
 /// Reads `1234`, `1,234`, `1.234`, `1 234`, `1234.0` or `1.234E+03`.
 pub fn parse_count(cell: &str) -> Result<u64, Fault> {
-    if cell.starts_with(|c: char| c.is_ascii_digit())
-        && (cell.contains("E+") || cell.contains("e+"))
-    {
+    if cell.starts_with(|c: char| c.is_ascii_digit()) && cell.contains(['e', 'E']) {
         return parse_scientific(cell);
     }
     let number = [".0", ".00", ",0", ",00"]
@@ -34,6 +32,13 @@ pub fn parse_count(cell: &str) -> Result<u64, Fault> {
 /// Whether `cell` has the form of a count, however large.
 pub fn is_count(cell: &str) -> bool {
     parse_count(cell) != Err(Fault::NotACount)
+}
+
+/// Whether `text` is a number of any kind, such as `-3.2`, `1e-5`, `(40%)` or `16:9`.
+pub fn is_number(text: &str) -> bool {
+    let digits = text.trim_matches(|c: char| !c.is_alphanumeric());
+    let mut parts = digits.splitn(2, ['e', 'E']);
+    parts.all(|part| !part.is_empty() && !part.contains(char::is_alphabetic))
 }
 
 fn parse_scientific(cell: &str) -> Result<u64, Fault> {

@@ -10,7 +10,9 @@ pub enum InputError {
         line: usize,
     },
     /// Some bytes are not valid in the file's encoding.
-    #[error("line {line}: not valid {encoding}; save the file as UTF-8")]
+    #[error(
+        "line {line}: not valid {encoding}, so the file may be damaged or binary; if it is text, save it as UTF-8"
+    )]
     Encoding {
         /// Where the first are.
         line: usize,
@@ -79,13 +81,21 @@ pub enum Fault {
         "it is unclear which digits are the count; separate it as on other lines, or use tabs throughout"
     )]
     UnclearCount,
+    #[error(
+        "a number here may be a count or part of the word; put a tab between each word and its whole count, or quote the word"
+    )]
+    NumberInWord,
+    #[error("there are more than {0} cells or words on the line")]
+    TooManyCells(usize),
     #[error("this may be a title or a phrase; start a title with `#`, or give a phrase a count")]
     TitleOrPhrase,
     #[error(
         "this looks like the sum of the counts above; delete it, or move it up if it is a word"
     )]
     TotalRow,
-    #[error("this looks like a Hunspell dictionary, whose affix flags a word list cannot express")]
+    #[error(
+        "this looks like a Hunspell dictionary, whose affix flags a word list cannot express; expand it, or quote a word that holds `/`"
+    )]
     Hunspell,
     #[error(
         "there are {0} columns where two are expected; to pick two, name them `misspelling` and `correction` in a header"

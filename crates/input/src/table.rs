@@ -37,16 +37,22 @@ impl<'a> Table<'a> {
     pub fn new(text: &'a str) -> Self {
         Self {
             text,
-            separator: separator_of(text),
+            separator: separator_of(content_lines(text).map(|(_, line)| line)),
             has_trailing_comments: false,
         }
     }
 
     /// Lets a `#` that stands alone end a row. Running text would lose words by it.
-    pub fn with_trailing_comments(self) -> Self {
+    pub fn with_trailing_comments(text: &'a str) -> Self {
+        let lines = content_lines(text).map(|(_, line)| {
+            // A `#` in a quoted word starts no comment.
+            let quoted = line.strip_prefix('"').and_then(|line| line.split_once('"'));
+            before_comment(quoted.map_or(line, |(_, rest)| rest)).trim_end()
+        });
         Self {
+            text,
+            separator: separator_of(lines),
             has_trailing_comments: true,
-            ..self
         }
     }
 
@@ -93,10 +99,10 @@ impl<'a> Table<'a> {
     }
 }
 
-fn separator_of(text: &str) -> char {
+fn separator_of<'a>(voters: impl Iterator<Item = &'a str>) -> char {
     let mut votes = [0_usize; SEPARATORS.len()];
     let mut lines = 0;
-    for (_, line) in content_lines(text) {
+    for line in voters {
         lines += 1;
         for (votes, separator) in votes.iter_mut().zip(SEPARATORS) {
             // The comma in `river 1,200` separates nothing.
@@ -130,6 +136,13 @@ impl Row<'_> {
             .iter()
             .map(|cell| &**cell)
             .filter(|cell| !cell.is_empty())
+    }
+
+    /// Whether `text` is a cell that stood in quotes. Only those are copied.
+    pub fn quotes(&self, text: &str) -> bool {
+        self.cells
+            .iter()
+            .any(|cell| matches!(cell, Cow::Owned(cell) if cell == text))
     }
 
     /// A row wider than its header has a stray separator, which shifts its cells.

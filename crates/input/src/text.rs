@@ -5,8 +5,10 @@ use std::borrow::Cow;
 use crate::error::{Fault, InputError};
 
 pub const LINE_ENDS: [char; 2] = ['\n', '\r'];
+/// Four times the columns of a spreadsheet, since spaces count too.
+const MAX_CELLS: usize = 65_536;
 
-/// Reads UTF-8 or, after a byte-order mark, UTF-16.
+/// Reads UTF-8 or, after a byte-order mark, UTF-16. Refuses a line too wide to split into cells.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, InputError> {
     let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     let line_at = |offset| 1 + count_line_ends(&text[..offset]);
@@ -22,7 +24,23 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, InputError> {
             encoding: encoding.name(),
         });
     }
-    Ok(text)
+    match too_wide_at(&text) {
+        Some(offset) => Err(Fault::TooManyCells(MAX_CELLS).at(line_at(offset))),
+        None => Ok(text),
+    }
+}
+
+/// Where a line first passes [`MAX_CELLS`], counting all that could separate cells.
+fn too_wide_at(text: &str) -> Option<usize> {
+    let mut cells = 1;
+    text.bytes().position(|byte| {
+        match byte {
+            b'\n' | b'\r' => cells = 1,
+            b'\t' | b';' | b'|' | b',' | b' ' => cells += 1,
+            _ => {}
+        }
+        cells > MAX_CELLS
+    })
 }
 
 /// Counts LF, CRLF and a lone CR alike.
@@ -60,9 +78,9 @@ pub fn is_directive(line: &str) -> bool {
             .is_some_and(|rest| rest.len() <= 1)
 }
 
-/// Byte-order marks count, since joining files leaves them in the middle.
+/// Joining files leaves byte-order marks in the middle, and web pages leave zero-width spaces.
 pub fn is_padding(c: char) -> bool {
-    c.is_whitespace() || c == '\u{feff}'
+    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}')
 }
 
 pub fn trim(text: &str) -> &str {
@@ -70,11 +88,10 @@ pub fn trim(text: &str) -> &str {
 }
 
 /// Checks that `text` can be a word or phrase; `role` names it in the fault.
-/// A no-break space becomes the space that people type.
 pub fn phrase(text: &str, role: &'static str) -> Result<String, Fault> {
     match trim(text) {
         "" => Err(Fault::Missing(role)),
         text if text.contains(char::is_control) => Err(Fault::ControlCharacter(role)),
-        text => Ok(text.replace('\u{a0}', " ")),
+        text => Ok(text.to_owned()),
     }
 }

@@ -34,12 +34,14 @@ fn every_way_to_save_a_list_gives_the_same_entries() {
         "word count\nriver 1200\nice cream 5\nC# 3\n",
         "1200\triver\n5\tice cream\n3\tC#\n",
         "\"river\", \"1,200\"\n\"ice cream\" , 5\n C# ,3\n",
-        "sep=;\nriver;1.200;;\n;;;\nice\u{a0}cream;5;;\nC#;3;;\n",
+        "sep=;\nriver;1.200;;\n;;;\n\u{a0}ice cream\u{200b};5;;\nC#;3;;\n",
         "river;1,200\nice cream;5\nC#;3\n",
         "river\t1 200\n\n# \"unclosed, quote\nice cream\t5.0\n\u{feff}C#\t3\t# a language\n",
         "\triver\t1.2E+03\n\tice cream\t5\n\tC#\t3\n",
         "Our words\n\nRank,Frequency,Word,Note\n1,1200,river,\"two\nlines\"\n2,5,ice cream\n3,3,C#,\n",
         "#word\tcount\nriver\t1200\nice cream\t5\nC#\t3\n",
+        "river 12e2 # a, b\nice cream 5 # c, d\nC# 3 # e, f\n",
+        "river 1200\t# a\nice cream 5\t# b\nC# 3\n",
         "```csv\nriver,1200\nice cream,5\nC#,3\n```\n",
     ] {
         assert_eq!(read(file), "river=1200|ice cream=5|C#=3", "{file:?}");
@@ -70,6 +72,13 @@ fn no_real_word_is_lost() {
         ),
         ("\"iPhone 15\"\n\"iPhone 16\"\n", "iPhone 15|iPhone 16"),
         ("Windows 10\t4\n1984\t2\nlake\n", "Windows 10=4|1984=2|lake"),
+        ("\"a # b\",5\n", "a # b=5"),
+        ("iPhone 15,never-suggest\n", "iPhone 15!"),
+        ("\"river,100\"\n\"lake/S\"\nsea\n", "river,100|lake/S|sea"),
+        (
+            "[PAD]\nTCP/IP\nand/or\n16:9\nJohn 3:16\n10,000 Maniacs\n",
+            "[PAD]|TCP/IP|and/or|16:9|John 3:16|10,000 Maniacs",
+        ),
         ("#note\n#rust\t5\nlake\t3\n", "#rust=5|lake=3"),
         (
             "\"ajar\t1\n5\" disk\t2\nlake\t3\n",
@@ -127,13 +136,16 @@ fn a_wrong_or_ambiguous_row_is_named() {
         ("Wort;Anzahl\nFluss;5\n", 1, Fault::NotACount),
         ("river 5\nlake many\nsea 2\n", 2, Fault::NoCountAmongCounts),
         ("river 1 200\nlake 3\n", 1, Fault::UnclearCount),
-        ("river\t5\nlake 3\nsea 2\n", 2, Fault::UnclearCount),
+        ("river\t5\nlake 3\nsea 2\n", 2, Fault::NumberInWord),
         ("river,1,200\n", 1, Fault::NotAMark),
         ("word,count\nriver,1,200\n", 2, Fault::UnnamedColumn(3)),
         ("river\t5\n\t3\n", 2, Fault::Missing("word")),
         ("12\n7\n", 1, Fault::Missing("word")),
         ("Our words\nriver\t5\nlake\t3\n", 1, Fault::TitleOrPhrase),
         ("river\t5\nlake\t3\nTotal\t8\n", 3, Fault::TotalRow),
+        ("river/S\nlake/MS\n", 1, Fault::Hunspell),
+        ("sea\nriver/S\nlake\n", 2, Fault::Hunspell),
+        ("Fluss/Tpm\nSee/Sm\n", 1, Fault::Hunspell),
         ("2\nlake/S\nriver\n", 1, Fault::Hunspell),
         (
             "word,n,note\nsea,1,\"a\nb\"\n\"ri\nver\",5\n",
@@ -150,6 +162,58 @@ fn a_wrong_or_ambiguous_row_is_named() {
 }
 
 #[test]
+fn a_number_does_not_slip_into_a_word() {
+    for file in [
+        "river,100\nlake\nsea",
+        "100;river\nlake\nsea",
+        "cat6, 100, n\nlake\nsea",
+        "river,100,never-suggest\nlake\nsea",
+        "river 0.5\nlake 0.3",
+        "river -3.2\nlake 1e-5",
+        "river (5)\nlake (3)",
+        "river 5 n\nlake 3 v",
+        "1 river 5\n2 lake 3",
+        "1. river\n2. lake",
+        "river: 5\nlake: 3",
+        "river=5\nlake=3",
+        "river - 5\nlake - 3",
+    ] {
+        let fault = Fault::NumberInWord;
+        assert_eq!(
+            read_word_list(file.as_bytes()),
+            Err(InputError::Row { line: 1, fault }),
+            "{file:?}"
+        );
+    }
+}
+
+#[test]
+fn json_is_refused() {
+    for file in [
+        "[\n  \"river\",\n  \"lake\"\n]\n",
+        "[\"river\"]",
+        "{\n  \"river\": 5\n}",
+        "{\"word\": \"river\"}\n{\"word\": \"lake\"}\n",
+    ] {
+        let error = read_word_list(file.as_bytes()).unwrap_err().to_string();
+        assert_eq!(error, "line 1: expected a word on each line, not JSON");
+    }
+}
+
+#[test]
+fn a_line_has_a_limit_on_its_cells() {
+    let file = |tabs| format!("river\t5\nlake{}", "\t".repeat(tabs));
+    assert_eq!(read(file(65_535)), "river=5|lake");
+    let fault = Fault::TooManyCells(65_536);
+    for tabs in [65_536, 20_000_000] {
+        assert_eq!(
+            read_word_list(file(tabs).as_bytes()),
+            Err(InputError::Row { line: 2, fault })
+        );
+    }
+}
+
+#[test]
 fn a_file_that_is_no_list_is_refused() {
     let latin1 = InputError::Encoding {
         line: 2,
@@ -160,6 +224,8 @@ fn a_file_that_is_no_list_is_refused() {
         read_word_list(b"PK\x03\x04\0\xff"),
         Err(InputError::Binary { line: 1 })
     );
+    let cut_short = read_word_list(b"\x89spel").unwrap_err();
+    assert!(cut_short.to_string().contains("damaged or binary"));
     for empty in ["", "\u{feff}", "# nothing\n\n", "word,count\n", ",,\n"] {
         assert_eq!(
             read_word_list(empty.as_bytes()),

@@ -1,14 +1,19 @@
 //! Refuses entries that are fine alone, but that the rest of the list shows to be something else.
 
 use super::Entry;
-use crate::count::is_count;
+use crate::count::{is_count, is_number};
 use crate::error::{Fault, InputError};
 
-pub fn check(entries: &[Entry], has_header: bool) -> Result<(), InputError> {
+/// What people put between a word and its count.
+const JOINERS: [char; 5] = [',', ';', '|', ':', '='];
+
+/// `loose` has the entries whose word neither quotes nor a separator set apart, so that it may
+/// have swallowed something else.
+pub fn check(entries: &[Entry], loose: &[&Entry], has_header: bool) -> Result<(), InputError> {
     let counted = entries.iter().filter(|entry| entry.count.is_some()).count();
-    let doubts = if counted == 0 {
+    let mut doubts = if counted == 0 {
         vec![
-            (hunspell_size(entries), Fault::Hunspell),
+            (hunspell(entries, loose), Fault::Hunspell),
             (bare_count(entries), Fault::Missing("word")),
         ]
     } else {
@@ -17,10 +22,16 @@ pub fn check(entries: &[Entry], has_header: bool) -> Result<(), InputError> {
                 title(entries, counted).filter(|_| !has_header),
                 Fault::TitleOrPhrase,
             ),
-            (stray_count(entries, counted), Fault::UnclearCount),
             (total(entries), Fault::TotalRow),
         ]
     };
+    doubts.extend([
+        (
+            loose.iter().copied().find(|entry| is_joined(entry)),
+            Fault::NumberInWord,
+        ),
+        (stray_number(entries, loose, counted), Fault::NumberInWord),
+    ]);
     match doubts
         .into_iter()
         .find_map(|(entry, fault)| Some(fault.at(entry?.line)))
@@ -30,10 +41,22 @@ pub fn check(entries: &[Entry], has_header: bool) -> Result<(), InputError> {
     }
 }
 
-/// A `.dic` file starts with its size, and goes on with `word/FLAGS`.
-fn hunspell_size(entries: &[Entry]) -> Option<&Entry> {
-    let (first, rest) = entries.split_first()?;
-    (is_count(&first.word) && rest.iter().any(|entry| entry.word.contains('/'))).then_some(first)
+/// A `.dic` file may start with its size, and goes on with `word/FLAGS`, unlike `TCP/IP` and a
+/// rare `and/or`.
+fn hunspell<'a>(entries: &'a [Entry], loose: &[&'a Entry]) -> Option<&'a Entry> {
+    let slashed = || {
+        loose
+            .iter()
+            .filter_map(|entry| Some((*entry, entry.word.split_once('/')?)))
+    };
+    slashed().next()?;
+    let size = entries.first().filter(|first| is_count(&first.word));
+    let stems = || slashed().filter(|(_, (stem, _))| stem.ends_with(char::is_lowercase));
+    let is_usual = 2 * stems().count() > entries.len();
+    let flagged = stems().find(|(_, (_, flags))| {
+        is_usual || flags.starts_with(char::is_uppercase) && !flags.contains(char::is_lowercase)
+    });
+    size.or(flagged.map(|(entry, _)| entry))
 }
 
 /// A list of nothing but numbers has lost its column of words.
@@ -52,18 +75,40 @@ fn title(entries: &[Entry], counted: usize) -> Option<&Entry> {
         .filter(|_| top.len() < counted && top.iter().all(could_be_title))
 }
 
-/// A count after another separator than the file's, in a list where most rows have one.
-fn stray_count(entries: &[Entry], counted: usize) -> Option<&Entry> {
-    let mut strays = entries.iter().filter(|entry| {
-        let ends_in_count = |(_, tail)| is_count(tail);
-        entry.count.is_none()
-            && entry
-                .word
-                .rsplit_once([' ', ',', ';'])
-                .is_some_and(ends_in_count)
-    });
-    let first = strays.next()?;
-    (2 * (counted + 1 + strays.count()) > entries.len()).then_some(first)
+/// A number that something other than the file's separator joins to the word: `river,100`,
+/// `river: 5` or `river - 5`, but not `10,000 Maniacs` or `John 3:16`.
+fn is_joined(Entry { word, count, .. }: &Entry) -> bool {
+    if count.is_some() {
+        let ends = [
+            word.split_once(' ').map(|(first, _)| first),
+            word.rsplit_once(' ').map(|(_, last)| last),
+        ];
+        let is_dash = |end| matches!(end, "-" | "–" | "—" | "->" | "=>");
+        return word.trim_matches(JOINERS).len() < word.len()
+            && word.contains(char::is_alphanumeric)
+            || ends.into_iter().flatten().any(is_dash);
+    }
+    let joins =
+        |part: &str| part.contains(JOINERS) && (part.ends_with(JOINERS) || !is_number(part));
+    word.split_whitespace().any(joins) && word.split(JOINERS).any(is_number)
+}
+
+/// A number beside the word, where numbers are the rule: a count that was not read as one
+/// (`river 0.5`, `river 5 n`), or a further column (`1 river 5`).
+fn stray_number<'a>(entries: &[Entry], loose: &[&'a Entry], counted: usize) -> Option<&'a Entry> {
+    let (beside_count, alone): (Vec<&Entry>, Vec<_>) = loose
+        .iter()
+        .filter(|entry| {
+            entry.word.contains(char::is_whitespace) && entry.word.split_whitespace().any(is_number)
+        })
+        .partition(|entry| entry.count.is_some());
+    let unread = alone
+        .first()
+        .filter(|_| 2 * (counted + alone.len()) >= entries.len());
+    let further = beside_count
+        .first()
+        .filter(|_| 2 * beside_count.len() > entries.len());
+    unread.or(further).copied()
 }
 
 /// A spreadsheet's last row, which would halve every word's share.

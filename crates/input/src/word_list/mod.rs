@@ -10,7 +10,7 @@ use self::header::Columns;
 use crate::count::{is_count, parse_count};
 use crate::error::{Fault, InputError};
 use crate::table::{Row, Table};
-use crate::text::{decode, phrase};
+use crate::text::{content_lines, decode, phrase, trim};
 
 const MARK: &str = "never-suggest";
 
@@ -36,18 +36,35 @@ pub struct Entry {
 /// ```
 pub fn read_word_list(bytes: &[u8]) -> Result<Vec<Entry>, InputError> {
     let text = decode(bytes)?;
-    let table = Table::new(&text).with_trailing_comments();
+    if let Some((line, _)) = content_lines(&text)
+        .next()
+        .filter(|(_, line)| opens_json(line))
+    {
+        return Err(Fault::Expected("a word on each line, not JSON").at(line));
+    }
+    let table = Table::with_trailing_comments(&text);
     let (layout, head_rows) = Layout::of(table);
-    let entries = table
-        .rows()
-        .skip(head_rows)
-        .map(|row| layout.entry(&row).map_err(|fault| fault.at(row.line)))
-        .collect::<Result<Vec<_>, _>>()?;
+    let (mut entries, mut loose) = (Vec::new(), Vec::new());
+    for row in table.rows().skip(head_rows) {
+        let entry = layout.entry(&row).map_err(|fault| fault.at(row.line))?;
+        if !row.quotes(&entry.word) && (table.is_spaced() || row.filled().count() == 1) {
+            loose.push(entries.len());
+        }
+        entries.push(entry);
+    }
     if entries.is_empty() {
         return Err(InputError::NoWords);
     }
-    doubts::check(&entries, head_rows > 0)?;
+    let loose: Vec<_> = loose.into_iter().map(|index| &entries[index]).collect();
+    doubts::check(&entries, &loose, head_rows > 0)?;
     Ok(entries)
+}
+
+/// `[PAD]` is a word.
+fn opens_json(line: &str) -> bool {
+    line.strip_prefix(['[', '{'])
+        .map(trim)
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with(['"', '\'', '[', ']', '{', '}']))
 }
 
 enum Layout {
