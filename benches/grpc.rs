@@ -11,13 +11,11 @@ use std::{env, fs, process};
 
 use spelld_proto::CorrectStreamRequest;
 use spelld_proto::speller_service_client::SpellerServiceClient;
-use spelld_registry::{Config, Registry};
-use spelld_service::DEFAULT_METRIC;
 use spelld_speller::{Dictionary, Settings, Speller};
 use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_client::HealthClient;
 
-use harness::{Daemon, Sandbox, plugin_file, request};
+use harness::{Daemon, Sandbox, request};
 
 /// The daemon's allocator, so that the call in process differs from it by gRPC alone.
 #[global_allocator]
@@ -32,9 +30,9 @@ const ROUNDS: usize = 3;
 #[tokio::main(flavor = "current_thread")]
 async fn main() {
     let words = misspellings();
-    let sandbox = Sandbox::with_plugins();
+    let sandbox = Sandbox::new();
     let daemon = sandbox.serve("");
-    let speller = speller_like_the_daemons(&sandbox);
+    let speller = speller_like_the_daemons();
 
     println!("\n| measure | over gRPC | baseline | ratio | goal |\n|---|--:|--:|--:|--:|");
     let latencies = median_latencies(&daemon, &words).await;
@@ -66,20 +64,11 @@ fn misspellings() -> Vec<String> {
     corpus.rows.into_iter().map(|pair| pair.wrong).collect()
 }
 
-fn speller_like_the_daemons(sandbox: &Sandbox) -> Speller {
-    let trial = [sandbox.path("bin/spelld"), "plugin".into(), "trial".into()];
-    let registry = Registry::load(Config {
-        plugin_dir: None,
-        beside_executable: Some(sandbox.path("bin")),
-        state_dir: sandbox.path("state"),
-        trial: trial.map(Into::into).into(),
-    });
-    let metrics = registry.unwrap().snapshot();
-    let metric = metrics.get(DEFAULT_METRIC).unwrap();
-    assert_eq!(metric.origin(), plugin_file(DEFAULT_METRIC));
+/// With the default metric and options.
+fn speller_like_the_daemons() -> Speller {
     let dictionary = Arc::new(Dictionary::english());
     dictionary.warm();
-    Speller::new(dictionary, metric.scorer(&[]).unwrap(), Settings::default())
+    Speller::typo(dictionary, Settings::default())
 }
 
 /// Of `Correct` and of a health check, called in turns on one connection.

@@ -20,7 +20,8 @@ fn text(bytes: &[u8]) -> &str {
 
 #[test]
 fn correct_prints_a_line_for_each_word() {
-    let output = Sandbox::new().succeeds("correct --limit 1 Recieve hello qqqqqqqqqqqq");
+    let correct = "correct --metric damerau-levenshtein --limit 1 Recieve hello qqqqqqqqqqqq";
+    let output = Sandbox::new().succeeds(correct);
     let expected = "Recieve -> Receive\nhello (known)\nqqqqqqqqqqqq (no suggestions)\n";
     assert_eq!(output, expected);
 }
@@ -35,9 +36,13 @@ fn json_has_zero_values_and_is_the_same_from_a_daemon() {
         assert_eq!(local, remote);
         serde_json::from_str::<Value>(&local).unwrap()
     };
-    let suggestion = json!({"word": "London", "distance": 0, "score": 1.0});
+    let reply = parsed("correct --json --limit 1 --metric jaro-winkler london");
+    let confidence = reply["suggestions"][0]["confidence"].as_f64().unwrap();
+    assert!(confidence > 0.9, "{reply}");
+    let suggestion =
+        json!({"word": "London", "distance": 0, "score": 1.0, "confidence": confidence});
     assert_eq!(
-        parsed("correct --json --limit 1 --metric jaro-winkler london"),
+        reply,
         json!({"word": "london", "known": false, "suggestions": [suggestion]})
     );
     let same = json!({"similarity": 1.0, "distance": 0.0});
@@ -161,7 +166,15 @@ fn control_characters_do_not_reach_the_terminal() {
 #[test]
 fn every_command_has_an_example_in_its_help() {
     let sandbox = Sandbox::new();
-    for command in ["", "serve", "correct", "compare", "eval", "dict build"] {
+    for command in [
+        "",
+        "serve",
+        "correct",
+        "compare",
+        "eval",
+        "train",
+        "dict build",
+    ] {
         let help = sandbox.succeeds(&format!("{command} --help"));
         assert_mentions(&help, &["Example", &format!("  spelld {command}")]);
     }

@@ -96,12 +96,13 @@ async fn says_why_a_pair_has_no_score() {
 }
 
 #[tokio::test]
-async fn nicknames_stand_for_their_full_names_under_every_metric() {
+async fn nicknames_stand_for_their_full_names_under_every_string_metric() {
     let sandbox = Sandbox::with_plugins();
     let daemon = sandbox.serve("");
     let mut client = daemon.client().await;
     let listed = client.list_metrics(ListMetricsRequest {}).await.unwrap();
-    for metric in listed.into_inner().metrics {
+    let metrics = listed.into_inner().metrics;
+    for metric in metrics.iter().filter(|metric| metric.name != "typo") {
         assert!(metric.parameters.iter().any(|p| p.name == "aliases"));
         for (a, b, is_same) in [
             ("Bob", "Robert", true),

@@ -236,7 +236,7 @@ fn the_page_is_self_contained_and_corpus_text_stays_text() {
     for markup in ["<script", "<img", "<b>", "href=", "url("] {
         assert!(!page.contains(markup), "{markup}");
     }
-    sandbox.fails("eval <b>.tsv --report ./<b>.tsv", &["is the corpus"]);
+    sandbox.fails("eval <b>.tsv --report ./<b>.tsv", &["is the input"]);
 }
 
 #[tokio::test]

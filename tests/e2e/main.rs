@@ -13,5 +13,7 @@ mod harness;
 mod lifecycle;
 mod plugin_kit;
 mod plugins;
+mod ranking;
 mod stream;
 mod swapping;
+mod training;

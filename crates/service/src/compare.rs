@@ -2,11 +2,11 @@
 
 use spelld_plugin::{Candidate, Score, Scorer};
 use spelld_proto::{CompareRequest, CompareResponse};
-use spelld_registry::LoadedMetric;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::limits::at_most;
-use crate::{Service, ServiceError};
+use crate::metric::Metric;
+use crate::{DEFAULT_COMPARING_METRIC, Service, ServiceError};
 
 /// NFC makes one character of at most four, each of at most four bytes.
 const MAX_BYTES_PER_COMPOSED_CHAR: usize = 16;
@@ -15,7 +15,7 @@ impl Service {
     /// Answers `Compare`. Case matters; Unicode normal form does not.
     pub fn compare(&self, request: CompareRequest) -> Result<CompareResponse, ServiceError> {
         let snapshot = self.snapshot();
-        let metric = snapshot.metric(&request.metric)?;
+        let metric = snapshot.metric(&request.metric, DEFAULT_COMPARING_METRIC)?;
         let scorer = snapshot.scorer(metric, &request.parameters)?;
         let (score, [a, b]) = score_pair(metric, &*scorer, &request.a, &request.b)?;
         if !score.is_comparable() {
@@ -31,7 +31,7 @@ impl Service {
 
 /// The score of two strings, and the form in which they were compared.
 pub(crate) fn score_pair(
-    metric: &LoadedMetric,
+    metric: Metric<'_>,
     scorer: &dyn Scorer,
     a: &str,
     b: &str,
@@ -44,7 +44,7 @@ pub(crate) fn score_pair(
 }
 
 /// A metric gives no reason with a missing score, so this says what the host knows.
-fn why_no_score(metric: &LoadedMetric, request: &CompareRequest, pair: [&str; 2]) -> String {
+fn why_no_score(metric: Metric<'_>, request: &CompareRequest, pair: [&str; 2]) -> String {
     let (name, description) = (metric.name(), metric.description());
     let cutoff = request.parameters.get("cutoff");
     if let Some(cutoff) = cutoff.and_then(|value| value.parse::<usize>().ok()) {

@@ -127,6 +127,7 @@ fn to_wire(suggestions: Vec<spelld_speller::Suggestion>) -> Vec<Suggestion> {
             word: suggestion.word,
             distance: suggestion.distance,
             score: suggestion.score,
+            confidence: suggestion.confidence,
         })
         .collect()
 }

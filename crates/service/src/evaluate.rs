@@ -16,7 +16,10 @@ use spelld_proto::{EvaluateRequest, EvaluateResponse, MetricChoice, Options, Tas
 use crate::compare::score_pair;
 use crate::limits::{MAX_CORPUS_BYTES, MAX_EVALUATED_METRICS, MAX_SUGGESTIONS, at_most};
 use crate::snapshot::Snapshot;
-use crate::{KeepGoing, Service, ServiceError, wire_count};
+use crate::{
+    DEFAULT_COMPARING_METRIC, DEFAULT_CORRECTING_METRIC, KeepGoing, Service, ServiceError,
+    wire_count,
+};
 use progress::Meter;
 pub use progress::OnProgress;
 
@@ -35,11 +38,21 @@ impl Service {
         if (request.threshold).is_some_and(|threshold| !(0.0..=1.0).contains(&threshold)) {
             return Err(ServiceError::invalid("threshold", "must be from 0 to 1"));
         }
+        let task = Task::try_from(request.task).map_err(|_| {
+            ServiceError::invalid("task", format!("{} is not a known task", request.task))
+        })?;
+        let default_metric = match task {
+            Task::Unspecified | Task::Correction => DEFAULT_CORRECTING_METRIC,
+            Task::Matching => DEFAULT_COMPARING_METRIC,
+        };
         let snapshot = self.snapshot();
         let options = request.options.unwrap_or_default();
         let mut metrics = choices(request.metrics, &options)?;
         for choice in &mut metrics {
-            choice.name = snapshot.metric(&choice.name)?.name().to_owned();
+            choice.name = snapshot
+                .metric(&choice.name, default_metric)?
+                .name()
+                .to_owned();
         }
         let evaluation = Evaluation {
             snapshot,
@@ -48,15 +61,11 @@ impl Service {
             keep_going,
             on_progress,
         };
-        match Task::try_from(request.task) {
-            Ok(Task::Unspecified | Task::Correction) => {
+        match task {
+            Task::Unspecified | Task::Correction => {
                 evaluation.of_corrections(&request.corpus, &options)
             }
-            Ok(Task::Matching) => evaluation.of_matches(&request.corpus),
-            Err(_) => {
-                let reason = format!("{} is not a known task", request.task);
-                Err(ServiceError::invalid("task", reason))
-            }
+            Task::Matching => evaluation.of_matches(&request.corpus),
         }
     }
 }
@@ -122,7 +131,9 @@ impl Evaluation<'_> {
     fn of_matches(&self, corpus: &[u8]) -> Result<EvaluateResponse, ServiceError> {
         let mut contenders = Vec::new();
         for choice in &self.metrics {
-            let metric = self.snapshot.metric(&choice.name)?;
+            let metric = self
+                .snapshot
+                .metric(&choice.name, DEFAULT_COMPARING_METRIC)?;
             contenders.push((
                 choice,
                 metric,

@@ -12,6 +12,7 @@ mod error;
 mod evaluate;
 pub mod limits;
 mod list;
+mod metric;
 mod snapshot;
 
 use std::sync::Arc;
@@ -26,8 +27,10 @@ pub use evaluate::OnProgress;
 pub use list::describe;
 use snapshot::Snapshot;
 
-/// The metric of a request that names none.
-pub const DEFAULT_METRIC: &str = "damerau-levenshtein";
+/// The metric of a correction that names none.
+const DEFAULT_CORRECTING_METRIC: &str = spelld_speller::typo::NAME;
+/// The metric of a comparison that names none: `typo` is asymmetric, and takes only words.
+const DEFAULT_COMPARING_METRIC: &str = "damerau-levenshtein";
 
 /// Polled during long work, which ends with [`ServiceError::Cancelled`] once it returns false.
 pub type KeepGoing<'a> = &'a (dyn Fn() -> bool + Sync);

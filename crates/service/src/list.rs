@@ -6,15 +6,20 @@ use spelld_proto::{
 };
 use spelld_registry::{LoadedMetric, Metrics};
 
+use crate::metric::Metric;
 use crate::{Service, aliases, wire_count};
 
 impl Service {
     /// Answers `ListMetrics`.
     pub fn list_metrics(&self) -> ListMetricsResponse {
-        let metrics = self.snapshot().metrics;
+        let snapshot = self.snapshot();
+        let metrics = snapshot.all_metrics().map(|metric| match metric {
+            Metric::Typo => describe_typo(),
+            Metric::Loaded(loaded) => describe(loaded),
+        });
         ListMetricsResponse {
-            metrics: metrics.iter().map(|metric| describe(metric)).collect(),
-            refused: describe_refused(&metrics),
+            metrics: metrics.collect(),
+            refused: describe_refused(&snapshot.metrics),
         }
     }
 
@@ -37,6 +42,17 @@ pub(crate) fn describe_refused(metrics: &Metrics) -> Vec<RefusedPlugin> {
         reason: refused.reason.clone(),
     });
     refused.collect()
+}
+
+fn describe_typo() -> MetricInfo {
+    MetricInfo {
+        name: Metric::Typo.name().to_owned(),
+        version: env!("CARGO_PKG_VERSION").to_owned(),
+        origin: "built-in".to_owned(),
+        description: Metric::Typo.description().to_owned(),
+        max_chars: wire_count(Metric::Typo.max_chars()),
+        parameters: Vec::new(),
+    }
 }
 
 /// A metric as `ListMetrics` shows it.

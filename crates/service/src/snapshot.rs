@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use spelld_plugin::Scorer;
 use spelld_proto::Options;
-use spelld_registry::{LoadedMetric, Metrics};
-use spelld_speller::{Dictionary, Settings, Speller};
+use spelld_registry::Metrics;
+use spelld_speller::{Dictionary, Settings, Speller, typo};
 
 use crate::aliases::{self, AliasTables, WithAliases};
 use crate::limits::{MAX_DISTANCE, MAX_EXTRA_WORDS, MAX_SUGGESTIONS, at_most};
-use crate::{DEFAULT_DICTIONARY, DEFAULT_METRIC, Dictionaries, ServiceError};
+use crate::metric::{Metric, check_typo_parameters};
+use crate::{DEFAULT_CORRECTING_METRIC, DEFAULT_DICTIONARY, Dictionaries, ServiceError};
 
 /// The dictionaries and metrics as they were at one moment.
 #[derive(Clone)]
@@ -33,30 +34,56 @@ impl Snapshot {
         let field = "options.extra_words";
         at_most(field, extra_words.len(), MAX_EXTRA_WORDS, "words")?;
 
-        let dictionary = self.dictionary(&options.dictionary)?;
-        let scorer = self.scorer(self.metric(&options.metric)?, &options.parameters)?;
-        Speller::new(Arc::clone(dictionary), scorer, settings)
+        let dictionary = Arc::clone(self.dictionary(&options.dictionary)?);
+        let speller = match self.metric(&options.metric, DEFAULT_CORRECTING_METRIC)? {
+            Metric::Typo => {
+                check_typo_parameters(&options.parameters)?;
+                Speller::typo(dictionary, settings)
+            }
+            loaded => Speller::new(
+                dictionary,
+                self.scorer(loaded, &options.parameters)?,
+                settings,
+            ),
+        };
+        speller
             .with_extra_words(extra_words)
             .map_err(|error| ServiceError::invalid(field, error))
     }
 
-    pub fn metric(&self, name: &str) -> Result<&Arc<LoadedMetric>, ServiceError> {
-        let name = or_default(name, DEFAULT_METRIC);
-        self.metrics
-            .get(name)
-            .ok_or_else(|| ServiceError::NotFound {
+    /// The metric called `name`, or `default` if that is empty.
+    pub fn metric(&self, name: &str, default: &str) -> Result<Metric<'_>, ServiceError> {
+        let name = or_default(name, default);
+        match self.metrics.get(name) {
+            Some(loaded) => Ok(Metric::Loaded(loaded)),
+            None if name == typo::NAME => Ok(Metric::Typo),
+            None => Err(ServiceError::NotFound {
                 kind: "metric",
                 name: name.to_owned(),
-                existing: self.metrics.iter().map(|m| m.name().to_owned()).collect(),
-            })
+                existing: self.all_metrics().map(|m| m.name().to_owned()).collect(),
+            }),
+        }
+    }
+
+    /// Every metric, in order of name. A plugin named `typo` takes the built-in one's place.
+    pub fn all_metrics(&self) -> impl Iterator<Item = Metric<'_>> {
+        let loaded = self.metrics.iter().map(|metric| Metric::Loaded(metric));
+        let mut by_name: BTreeMap<_, _> = loaded.map(|metric| (metric.name(), metric)).collect();
+        by_name.entry(typo::NAME).or_insert(Metric::Typo);
+        by_name.into_values()
     }
 
     /// The `metric` with its `parameters` set, behind the alias table that they name, if any.
     pub fn scorer(
         &self,
-        metric: &LoadedMetric,
+        metric: Metric<'_>,
         parameters: &BTreeMap<String, String>,
     ) -> Result<Arc<dyn Scorer>, ServiceError> {
+        let Metric::Loaded(metric) = metric else {
+            check_typo_parameters(parameters)?;
+            let dictionary = self.dictionary(DEFAULT_DICTIONARY)?;
+            return Ok(Arc::new(typo::Comparer(Arc::clone(dictionary))));
+        };
         let its_own: Vec<_> = parameters
             .iter()
             .map(|(name, value)| (name.as_str(), value.as_str()))

@@ -23,7 +23,7 @@ pub struct Compare {
     /// The second string
     b: String,
 
-    /// The metric; plugins are opened only when one is named
+    /// The metric; plugins are opened only when one is named [default: damerau-levenshtein]
     #[arg(long, value_name = METRIC_SYNTAX, value_parser = parse_metric)]
     metric: Option<MetricChoice>,
 

@@ -21,13 +21,14 @@ const BUFFER_BYTES: usize = 64 << 10;
 #[derive(Args)]
 #[command(after_help = "Examples:
   spelld correct recieve londn
+  spelld correct --confidence repared
   spelld correct --metric jaro-winkler --limit 1 --json < words.txt")]
 pub struct Correct {
     /// With none, one word is read from each line of standard input
     #[arg(value_name = "WORD")]
     words: Vec<String>,
 
-    /// The metric that ranks suggestions; plugins are opened only when one is named
+    /// The metric that ranks suggestions; plugins are opened only when one is named [default: typo]
     #[arg(long, value_name = METRIC_SYNTAX, value_parser = parse_metric)]
     metric: Option<MetricChoice>,
 
@@ -37,6 +38,10 @@ pub struct Correct {
     /// Suggest for known words too
     #[arg(long)]
     suggest_for_known: bool,
+
+    /// Show how likely each suggestion is to be what was meant
+    #[arg(long)]
+    confidence: bool,
 
     /// Print one line of JSON for each word
     #[arg(long)]
@@ -61,6 +66,7 @@ impl Correct {
                 ..self.search.into_options(loaded)?
             },
             json: self.json,
+            confidence: self.confidence,
             from_stdin,
             answered: 0,
             any_failed: false,
@@ -78,6 +84,7 @@ struct Run {
     backend: Backend,
     options: Options,
     json: bool,
+    confidence: bool,
     from_stdin: bool,
     answered: usize,
     any_failed: bool,
@@ -129,7 +136,7 @@ impl Run {
         if self.json {
             write_json(out, &result)
         } else if result.error.is_none() {
-            write_plain(out, &result)
+            write_plain(out, &result, self.confidence)
         } else {
             Ok(())
         }
@@ -145,7 +152,11 @@ fn undecodable(word: String) -> CorrectResult {
     }
 }
 
-fn write_plain(out: &mut impl Write, result: &CorrectResult) -> io::Result<()> {
+fn write_plain(
+    out: &mut impl Write,
+    result: &CorrectResult,
+    with_confidence: bool,
+) -> io::Result<()> {
     let verdict = match (result.known, result.suggestions.is_empty()) {
         (true, _) => " (known)",
         (false, true) => " (no suggestions)",
@@ -155,6 +166,10 @@ fn write_plain(out: &mut impl Write, result: &CorrectResult) -> io::Result<()> {
     let mut separator = " -> ";
     for suggestion in &result.suggestions {
         write!(out, "{separator}{}", Escaped(&suggestion.word))?;
+        if with_confidence {
+            // Cut, not rounded, so that no suggestion looks surer than it is.
+            write!(out, " ({}%)", (100.0 * suggestion.confidence).floor())?;
+        }
         separator = ", ";
     }
     writeln!(out)

@@ -24,7 +24,7 @@ use crate::target::Target;
 #[derive(Args)]
 #[command(after_help = "Examples:
   spelld eval misspellings.tsv
-  spelld eval --metric damerau-levenshtein --metric jaro-winkler misspellings.tsv
+  spelld eval --metric typo --metric jaro-winkler misspellings.tsv
   spelld eval --task matching --metric jaro-winkler --report names.html names.csv")]
 pub struct Eval {
     /// The corpus
@@ -35,6 +35,7 @@ pub struct Eval {
     task: Task,
 
     /// A metric to score (repeatable); plugins are opened only when one is named
+    /// [default: typo, or damerau-levenshtein for matching]
     #[arg(long = "metric", value_name = METRIC_SYNTAX, value_parser = parse_metric)]
     metrics: Vec<MetricChoice>,
 

@@ -3,8 +3,8 @@
 use spelld_eval::{self as eval, Doubt, Point, Share};
 use spelld_input::Unusable;
 use spelld_proto::{
-    CurvePoint, EvaluateResponse, Interval, MetricChoice, MissExample, MissKind, Misses, Report,
-    UnusableRow,
+    ConfidenceBand, CurvePoint, EvaluateResponse, Interval, MetricChoice, MissExample, MissKind,
+    Misses, Report, UnusableRow,
 };
 
 use crate::wire_count;
@@ -56,6 +56,17 @@ pub fn report(metric: &MetricChoice, report: eval::Report, threshold: Option<f64
         at_threshold: threshold.map(|threshold| point(curve.at(threshold))),
         misses: report.misses.into_iter().map(misses).collect(),
         words_per_second: report.rows_per_second,
+        calibration: report.calibration.into_iter().map(band).collect(),
+    }
+}
+
+fn band(band: eval::Band) -> ConfidenceBand {
+    ConfidenceBand {
+        floor: band.floor,
+        count: wire_count(band.right.whole),
+        mean_confidence: band.stated,
+        accuracy: band.right.value(),
+        accuracy_interval: Some(interval(band.right)),
     }
 }
 

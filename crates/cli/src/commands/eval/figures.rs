@@ -3,16 +3,17 @@
 use std::collections::BTreeSet;
 
 use indicatif::HumanCount;
-use spelld_proto::{CurvePoint, Interval, MissKind, Report};
+use spelld_proto::{ConfidenceBand, CurvePoint, Interval, MissKind, Report};
 
 use super::Task;
 use crate::output::Escaped;
 
-/// A table with a row for each metric, in the reports' order.
+/// A table with rows for each metric, in the reports' order.
 pub struct Table {
     pub title: &'static str,
     pub headings: Vec<&'static str>,
-    pub rows: Vec<Vec<String>>,
+    /// The index of a report, and cells about it.
+    pub rows: Vec<(usize, Vec<String>)>,
 }
 
 pub fn tables(task: Task, reports: &[Report]) -> Vec<Table> {
@@ -24,6 +25,7 @@ pub fn tables(task: Task, reports: &[Report]) -> Vec<Table> {
         (task == Task::Correction).then(|| ranks(reports)),
         points(best, reports, |report| report.best),
         points("At the given threshold", reports, |r| r.at_threshold),
+        calibration(reports),
         misses(reports),
         (task == Task::Matching).then(|| speeds(reports)),
     ];
@@ -42,7 +44,7 @@ fn ranks(reports: &[Report]) -> Table {
     Table {
         title: "Where the answer ranks",
         headings: vec!["top-1", "top-5", "MRR", "words/s"],
-        rows: reports.iter().map(row).collect(),
+        rows: reports.iter().map(row).enumerate().collect(),
     }
 }
 
@@ -76,8 +78,39 @@ fn points(
             "TN",
             "FN",
         ],
-        rows: rows.collect::<Option<_>>()?,
+        rows: rows
+            .enumerate()
+            .map(|(index, row)| Some((index, row?)))
+            .collect::<Option<_>>()?,
     })
+}
+
+fn calibration(reports: &[Report]) -> Option<Table> {
+    let mut rows = Vec::new();
+    for (index, report) in reports.iter().enumerate() {
+        let bands = &report.calibration;
+        let ceilings = bands.iter().skip(1).map(|next| next.floor).chain([1.0]);
+        let filled = bands
+            .iter()
+            .zip(ceilings)
+            .filter(|(band, _)| band.count > 0);
+        rows.extend(filled.map(|(band, ceiling)| (index, band_row(band, ceiling, report.pairs))));
+    }
+    (!rows.is_empty()).then(|| Table {
+        title: "The first suggestion's confidence, against how often it is right",
+        headings: vec!["confidence", "rows", "share", "stated", "observed"],
+        rows,
+    })
+}
+
+fn band_row(band: &ConfidenceBand, ceiling: f64, pairs: u32) -> Vec<String> {
+    vec![
+        format!("{:.1}-{ceiling:.1}", band.floor),
+        count(band.count),
+        percent(f64::from(band.count) / f64::from(pairs)),
+        percent(band.mean_confidence),
+        share(band.accuracy, band.accuracy_interval),
+    ]
 }
 
 fn misses(reports: &[Report]) -> Option<Table> {
@@ -91,7 +124,7 @@ fn misses(reports: &[Report]) -> Option<Table> {
     (!kinds.is_empty()).then(|| Table {
         title: "Why rows went wrong",
         headings: kinds.iter().map(|&kind| miss_name(kind)).collect(),
-        rows: reports.iter().map(row).collect(),
+        rows: reports.iter().map(row).enumerate().collect(),
     })
 }
 
@@ -99,7 +132,11 @@ fn speeds(reports: &[Report]) -> Table {
     Table {
         title: "Speed",
         headings: vec!["pairs/s"],
-        rows: reports.iter().map(|report| vec![speed(report)]).collect(),
+        rows: reports
+            .iter()
+            .map(|report| vec![speed(report)])
+            .enumerate()
+            .collect(),
     }
 }
 
@@ -161,10 +198,18 @@ fn speed(report: &Report) -> String {
     count(report.words_per_second as u32)
 }
 
+pub fn percent(share: f64) -> String {
+    format!("{:.1}%", 100.0 * share)
+}
+
 fn share(share: f64, interval: Option<Interval>) -> String {
     let Interval { low, high } = interval.unwrap_or_default();
-    let [share, low, high] = [share, low, high].map(|share| 100.0 * share);
-    format!("{share:.1}% ({low:.1}-{high:.1})")
+    format!(
+        "{} ({:.1}-{:.1})",
+        percent(share),
+        100.0 * low,
+        100.0 * high
+    )
 }
 
 #[cfg(test)]

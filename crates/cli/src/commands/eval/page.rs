@@ -39,7 +39,7 @@ pub fn render(corpus: &str, task: Task, response: &EvaluateResponse) -> Result<S
                     }
                     @if response.unusable_count > 0 { (unusable(response)) }
                 }
-                (comparison(reports)?)
+                (comparison(task, reports)?)
                 @for figures in figures::tables(task, reports) { (table(&figures, reports)) }
                 section {
                     h2 { "Each metric, with examples" }
@@ -72,7 +72,7 @@ fn verdict(task: Task, reports: &[Report]) -> Markup {
                 strong { (figures::label(leader)) }
                 @match task {
                     Task::Correction => {
-                        ", right first time for " (format!("{:.1}%", 100.0 * leader.top1))
+                        ", right first time for " (figures::percent(leader.top1))
                         " of misspellings."
                     }
                     Task::Matching => {
@@ -85,13 +85,15 @@ fn verdict(task: Task, reports: &[Report]) -> Markup {
     }
 }
 
-fn comparison(reports: &[Report]) -> Result<Markup> {
+fn comparison(task: Task, reports: &[Report]) -> Result<Markup> {
     let penned = || (0..).map(Pen::nth).zip(reports);
     let precision = penned().map(|(pen, r)| Line::precision_by_recall(pen, &r.curve, r.best));
     let f_measure = penned().map(|(pen, r)| Line::by_threshold(pen, &r.curve, r.best, f_measure));
+    let calibration = penned().map(|(pen, r)| Line::accuracy_by_confidence(pen, &r.calibration));
+    let calibration = [Line::diagonal()].into_iter().chain(calibration);
     Ok(html! {
         section {
-            div.columns {
+            div.plots {
                 figure {
                     h2 { "Precision and recall" }
                     (PreEscaped(plot("recall", "precision", precision)?))
@@ -100,10 +102,17 @@ fn comparison(reports: &[Report]) -> Result<Markup> {
                     h2 { "F-measure by threshold" }
                     (PreEscaped(plot("threshold", "F-measure", f_measure)?))
                 }
+                @if task == Task::Correction {
+                    figure {
+                        h2 { "Accuracy by confidence" }
+                        (PreEscaped(plot("stated confidence", "observed accuracy", calibration)?))
+                    }
+                }
             }
             p.legend {
                 @for (pen, report) in penned() { (key(pen, &figures::label(report))) }
                 span.key { "● best F" }
+                @if task == Task::Correction { (key(Pen::GUIDE, "as often right as stated")) }
             }
         }
     })
@@ -123,9 +132,9 @@ fn table(table: &Table, reports: &[Report]) -> Markup {
             h2 { (table.title) }
             table.figures {
                 tr { th { "metric" } @for heading in &table.headings { th { (heading) } } }
-                @for (index, (report, row)) in reports.iter().zip(&table.rows).enumerate() {
+                @for (index, row) in &table.rows {
                     tr {
-                        td { (key(Pen::nth(index), &figures::label(report))) }
+                        td { (key(Pen::nth(*index), &figures::label(&reports[*index]))) }
                         @for cell in row { td { (cell) } }
                     }
                 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use plotters::prelude::*;
-use spelld_proto::CurvePoint;
+use spelld_proto::{ConfidenceBand, CurvePoint};
 
 /// plotters rounds to whole pixels, so plots are drawn large and the page scales them down.
 const SIZE: (u32, u32) = (1080, 860);
@@ -26,6 +26,12 @@ pub struct Pen {
 }
 
 impl Pen {
+    /// For a line that is no metric's.
+    pub const GUIDE: Self = Self {
+        colour: RGBColor(170, 178, 188),
+        dashes: Some((16, 9, "dashed")),
+    };
+
     pub fn nth(index: usize) -> Self {
         let patterns = [None, Some((16, 9, "dashed")), Some((4, 7, "dotted"))];
         Self {
@@ -56,6 +62,25 @@ impl Line {
             pen,
             points: curve.iter().map(place).collect(),
             best: best.as_ref().map(place),
+        }
+    }
+
+    pub fn accuracy_by_confidence(pen: Pen, bands: &[ConfidenceBand]) -> Self {
+        let filled = bands.iter().filter(|band| band.count > 0);
+        Self {
+            pen,
+            points: filled
+                .map(|band| (band.mean_confidence, band.accuracy))
+                .collect(),
+            best: None,
+        }
+    }
+
+    pub fn diagonal() -> Self {
+        Self {
+            pen: Pen::GUIDE,
+            points: vec![(0.0, 0.0), (1.0, 1.0)],
+            best: None,
         }
     }
 

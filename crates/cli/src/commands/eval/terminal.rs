@@ -27,7 +27,8 @@ pub fn write(out: &mut impl Write, task: Task, response: &EvaluateResponse) -> i
 
 fn write_table(out: &mut impl Write, labels: &[String], table: &Table) -> io::Result<()> {
     let mut lines = vec![[&["metric"], &table.headings[..]].concat()];
-    for (label, row) in labels.iter().zip(&table.rows) {
+    for (index, row) in &table.rows {
+        let label = &labels[*index];
         lines.push([label].into_iter().chain(row).map(String::as_str).collect());
     }
     let widest = |column: usize| {
