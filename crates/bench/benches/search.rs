@@ -1,8 +1,11 @@
 //! Search, ranking and loading, beside `symspell_rs` with the same words, on one core.
 
 mod common;
+#[path = "common/symspell.rs"]
+mod symspell;
 
 use std::collections::BTreeSet;
+use std::hint::black_box;
 use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
@@ -12,7 +15,7 @@ use std::{env, fs};
 use common::{print_row, race};
 use spelld_index::{Edits, Reach};
 use spelld_registry::Metrics;
-use spelld_speller::{Dictionary, Settings, Speller};
+use spelld_speller::{Dictionary, MAX_WORD_CHARS, Settings, Speller};
 use symspell_rs::{SymSpell, Verbosity};
 use tempfile::{NamedTempFile, TempPath};
 
@@ -26,7 +29,7 @@ fn main() {
     let typed = common::misspellings();
     let metrics = common::plugins();
     for size in ["82_765", "500_000"] {
-        let list = already_folded(&common::symspell_word_list(size));
+        let list = already_folded(&symspell::word_list(size));
         let dictionary = Arc::new(Dictionary::load(&list).unwrap());
         // The peer would return at once for a word that it knows.
         let typed: Vec<&str> = typed
@@ -37,7 +40,7 @@ fn main() {
         let title = format!("{} words, {} misspellings", dictionary.words(), typed.len());
         common::print_heading(&title, "SymSpell");
         for bound in 1..=3 {
-            let peer = symspell(&list, bound);
+            let peer = symspell::load(&list, bound);
             search(&dictionary, &peer, &typed, bound);
             if bound == 2 {
                 rank(&dictionary, &metrics, &peer, &typed);
@@ -45,6 +48,10 @@ fn main() {
         }
         open(&dictionary, &list);
     }
+    let english = Speller::typo(Dictionary::english().into(), Settings::default());
+    english.dictionary().warm();
+    typo(&english, &typed);
+    slowest_word(&english, &typed);
 }
 
 /// A copy of a list without the few words that only spelld would fold, such as those with ligatures.
@@ -61,13 +68,6 @@ fn already_folded(list: &Path) -> TempPath {
     )
     .unwrap();
     copy
-}
-
-/// An index for exactly this bound, which is faster than one for a larger bound.
-fn symspell(list: &Path, bound: u8) -> SymSpell {
-    let mut peer = SymSpell::new(bound.into(), None, 7, 1);
-    peer.load_dictionary(list, 0, 1, " ").unwrap();
-    peer
 }
 
 fn search(dictionary: &Dictionary, peer: &SymSpell, typed: &[&str], bound: u8) {
@@ -126,6 +126,84 @@ fn rank(dictionary: &Arc<Dictionary>, metrics: &Metrics, peer: &SymSpell, typed:
     }
 }
 
+fn typo(speller: &Speller, typed: &[String]) {
+    let (dictionary, mut peer) = (speller.dictionary(), SymSpell::new(2, None, 7, 1));
+    for (id, key) in (0..).zip(dictionary.index().keys().iter()) {
+        let count: u64 = dictionary
+            .spellings(id)
+            .map(|spelling| spelling.count)
+            .sum();
+        peer.create_dictionary_entry(key, count as usize);
+    }
+    // Both would return at once for a word that they know.
+    let typed: Vec<&String> = typed
+        .iter()
+        .filter(|word| dictionary.index().id(word).is_none())
+        .collect();
+    let title = format!(
+        "Built-in English, {} words, {} misspellings",
+        dictionary.words(),
+        typed.len()
+    );
+    common::print_heading(&title, "SymSpell");
+    let times = race(
+        &typed,
+        |word| speller.correct(word).unwrap(),
+        |word| peer.lookup(word, Verbosity::All, 2, &None, Some(5), false),
+    );
+    print_row("five best, `typo` by default against bound 2", "µs", times);
+}
+
+fn slowest_word(speller: &Speller, typed: &[String]) {
+    let words: Vec<String> = hard_words().chain(typed.iter().cloned()).collect();
+    let time = |word: &String| {
+        let start = Instant::now();
+        black_box(speller.correct(word).unwrap());
+        start.elapsed()
+    };
+    // The best of a few runs leaves out the scheduler's pauses.
+    let best = words
+        .iter()
+        .map(|word| ((0..5).map(|_| time(word)).min().unwrap(), word));
+    let (slowest, word) = best.max().unwrap();
+    let micros = slowest.as_secs_f64() * 1e6;
+    println!(
+        "\nThe slowest of {} words for `typo` is `{word}`: {micros:.0} µs.",
+        words.len()
+    );
+}
+
+/// Words with very many neighbours, with none, or with many splits, at every allowed length.
+fn hard_words() -> impl Iterator<Item = String> {
+    let single_letters = ('a'..='z').map(String::from);
+    let pairs = single_letters
+        .clone()
+        .flat_map(|first| ('a'..='z').map(move |second| format!("{first}{second}")));
+    let patterns = [
+        "я",
+        "привет",
+        "é",
+        "語",
+        "seяtéa語",
+        "eRaS'",
+        "1",
+        "a ",
+        "aeiou",
+        "strn",
+        "sarete",
+        "conteration",
+        "asinatone",
+        "therein",
+        "understandings",
+    ];
+    let patterns = single_letters
+        .chain(pairs)
+        .chain(patterns.map(String::from));
+    patterns.flat_map(|pattern| {
+        (1..=MAX_WORD_CHARS).map(move |length| pattern.chars().cycle().take(length).collect())
+    })
+}
+
 /// Each side opens in a process of its own, so that neither reuses the other's memory, and without
 /// the huge pages that would round it up.
 fn open(dictionary: &Dictionary, list: &Path) {
@@ -145,13 +223,15 @@ fn open(dictionary: &Dictionary, list: &Path) {
             .min_by(|a, b| a[0].total_cmp(&b[0]))
             .unwrap()
     };
-    let (ours, theirs) = (best("spelld", compiled.path()), best("symspell", list));
-    print_row(
-        "opening, with every table built",
-        "ms",
-        [ours[0], theirs[0]],
-    );
-    print_row("resident memory that this adds", "MB", [ours[1], theirs[1]]);
+    let theirs = best("symspell", list);
+    for (who, work) in [
+        ("search", "opening, with the search tables built"),
+        ("sounds", "opening, with the sound index built too"),
+    ] {
+        let ours = best(who, compiled.path());
+        print_row(work, "ms", [ours[0], theirs[0]]);
+        print_row("resident memory that this adds", "MB", [ours[1], theirs[1]]);
+    }
 }
 
 fn open_and_report(who: &str, file: &Path) {
@@ -163,12 +243,15 @@ fn open_and_report(who: &str, file: &Path) {
             [start.elapsed().as_secs_f64() * 1e3, resident() - before]
         )
     };
-    if who == "spelld" {
-        let dictionary = Dictionary::load(file).unwrap();
-        dictionary.warm();
-        report();
-    } else {
-        let _peer = symspell(file, 2);
-        report();
+    if who == "symspell" {
+        let _peer = symspell::load(file, 2);
+        return report();
     }
+    let dictionary = Dictionary::load(file).unwrap();
+    if who == "sounds" {
+        dictionary.warm();
+    } else {
+        dictionary.index().warm();
+    }
+    report();
 }

@@ -2,7 +2,7 @@
 
 use std::env;
 use std::hint::black_box;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, exit};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -56,23 +56,6 @@ pub fn plugins() -> Arc<Metrics> {
         trial: vec![this.into(), "trial".into()],
     };
     Registry::load(config).unwrap().snapshot()
-}
-
-/// A frequency list that `symspell_rs` ships, of `82_765` or `500_000` words.
-pub fn symspell_word_list(size: &str) -> PathBuf {
-    let metadata = Command::new(env!("CARGO"))
-        .args(["metadata", "--format-version", "1"])
-        .output();
-    let metadata: serde_json::Value = serde_json::from_slice(&metadata.unwrap().stdout).unwrap();
-    let packages = metadata["packages"].as_array().unwrap();
-    let package = packages
-        .iter()
-        .find(|package| package["name"] == "symspell_rs")
-        .unwrap();
-    let manifest = Path::new(package["manifest_path"].as_str().unwrap());
-    manifest.with_file_name(format!(
-        "benches/test_data/frequency_dictionary_en_{size}.txt"
-    ))
 }
 
 /// Real misspellings in lower case: those of the corpus file that `SPELLD_BENCH_CORPUS` names, or
