@@ -1,5 +1,6 @@
 //! Arrays of records and of strings, read in place from a file's sections.
 
+use std::hint::black_box;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
@@ -26,6 +27,22 @@ impl<T: FromBytes + Immutable + Unaligned> Column<T> {
         let record = PhantomData;
         Ok(Self { bytes, record })
     }
+
+    /// Brings the records `at` into the cache together, which is faster than one by one.
+    #[inline]
+    pub fn fetch(&self, at: impl Iterator<Item = u32>)
+    where
+        T: IntoBytes,
+    {
+        fetch(self, at);
+    }
+}
+
+/// Reads a byte of each record `at`. In so short a loop, the processor waits for many at once.
+#[inline]
+fn fetch<T: IntoBytes + Immutable>(records: &[T], at: impl Iterator<Item = u32>) {
+    let bytes = at.filter_map(|at| records.get(at as usize)?.as_bytes().first());
+    black_box(bytes.fold(0, |sum, byte| sum ^ byte));
 }
 
 impl<T: FromBytes + Immutable + Unaligned> Deref for Column<T> {
@@ -81,10 +98,21 @@ impl Strings {
     }
 
     /// The string numbered `id`, which must be below [`Strings::count`].
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, id: u32) -> &str {
         let ends = &self.offsets[id as usize..id as usize + 2];
         &self.text[ends[0].get() as usize..ends[1].get() as usize]
+    }
+
+    /// Brings the strings `ids` into the cache together, which is faster than one by one.
+    #[inline]
+    pub fn fetch(&self, ids: impl Iterator<Item = u32> + Clone) {
+        let offsets = &*self.offsets;
+        self.offsets.fetch(ids.clone());
+        fetch(
+            str::as_bytes(&self.text),
+            ids.map(|id| offsets[id as usize].get()),
+        );
     }
 
     /// Every string, in order.

@@ -62,6 +62,12 @@ impl Alignment {
 
     pub fn set_typed(&mut self, typed: &str) {
         self.typed.clear();
+        // Room for most candidates, so that nothing grows a step at a time.
+        let room = typed.len() + 8;
+        self.typed.reserve(room);
+        self.meant.reserve(room);
+        self.columns.reserve(room);
+        self.matrix.reserve(8 * room);
         self.typed.extend(letters(typed));
     }
 

@@ -11,7 +11,7 @@ use super::gather::Choice;
 use super::keyboard::are_neighbours;
 use super::letters::is_vowel;
 use super::rewrites::{CHANNELS, Rewrites};
-use super::sound::Sound;
+use super::sound::{self, Sound};
 use crate::MAX_DISTANCE;
 use crate::case::Case;
 
@@ -242,11 +242,12 @@ impl<'a> Typed<'a> {
     fn compare_sounds(&mut self, meant: &str, features: &mut Features) {
         self.meant_sound.read(meant);
         let (typed, meant) = (&self.sound, &self.meant_sound);
-        if typed.full != meant.full {
-            features.sound_edits = Osa::default().compare(&typed.full, &meant.full).distance as f32;
-        }
         features.same_skeleton = (typed.skeleton == meant.skeleton).into();
-        features.same_first_sound = (typed.full.chars().next() == meant.full.chars().next()).into();
+        let (typed, meant) = (sound::text(&typed.full), sound::text(&meant.full));
+        if typed != meant {
+            features.sound_edits = Osa::default().compare(typed, meant).distance as f32;
+        }
+        features.same_first_sound = (typed.chars().next() == meant.chars().next()).into();
     }
 
     fn describe_entry(&self, choice: &Choice<'_>, features: &mut Features) {

@@ -8,6 +8,7 @@ use spelld_plugin::{Batch, Candidate, Metric, Score};
 
 use super::features::Typed;
 use super::model::Shortlist;
+use super::sound;
 use crate::layers::{Hit, Layers};
 
 /// How many of the commonest keys stand for a skeleton that is not quite the typed word's.
@@ -112,9 +113,11 @@ fn sound_alikes<'a>(layers: &'a Layers, typed: &Typed<'_>, edits: u8) -> Vec<Hit
         return hits;
     }
     for layer in layers.iter() {
-        for ids in layer.sounds().alikes(&typed.sound.skeleton, edits) {
-            hits.extend(ids.take(each).filter_map(|id| layers.hit(layer, id, 0)));
-        }
+        let ids = layer
+            .sounds()
+            .alikes(sound::text(&typed.sound.skeleton), edits, each);
+        hits.reserve(ids.len());
+        hits.extend(ids.into_iter().filter_map(|id| layers.hit(layer, id, 0)));
     }
     hits
 }

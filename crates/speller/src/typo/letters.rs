@@ -18,6 +18,16 @@ const VOWEL_GAP: Cost = 8;
 const CONSONANT_GAP: Cost = 10;
 pub const SWAP: Cost = 7;
 
+/// A table, since a comparison becomes a branch that the processor cannot guess.
+static IS_ASCII_VOWEL: [bool; 128] = {
+    let (mut table, mut c) = ([false; 128], 0);
+    while c < 128 {
+        table[c as usize] = matches!(c, b'a' | b'e' | b'i' | b'o' | b'u' | b'y');
+        c += 1;
+    }
+    table
+};
+
 /// A character of a folded word, with what the costs need to know of it.
 #[derive(Clone, Copy)]
 pub struct Letter {
@@ -48,20 +58,23 @@ impl Letter {
 #[inline]
 pub fn letters(word: &str) -> impl Iterator<Item = Letter> {
     let mut previous = '\0';
-    word.chars().map(move |char| {
-        let base = unaccented(char);
-        let is_vowel = is_vowel(base);
-        let gap = if is_vowel { VOWEL_GAP } else { CONSONANT_GAP };
-        let gap = if char == previous { DOUBLED_GAP } else { gap };
-        let gap = if char == '\'' { APOSTROPHE_GAP } else { gap };
-        previous = char;
-        Letter {
-            char,
-            base,
-            is_vowel,
-            gap,
-        }
-    })
+    word.chars().map(
+        #[inline(always)]
+        move |char| {
+            let base = unaccented(char);
+            let is_vowel = is_vowel(base);
+            let gap = if is_vowel { VOWEL_GAP } else { CONSONANT_GAP };
+            let gap = if char == previous { DOUBLED_GAP } else { gap };
+            let gap = if char == '\'' { APOSTROPHE_GAP } else { gap };
+            previous = char;
+            Letter {
+                char,
+                base,
+                is_vowel,
+                gap,
+            }
+        },
+    )
 }
 
 #[inline]
@@ -78,7 +91,7 @@ fn unaccented(c: char) -> char {
 #[inline]
 pub fn is_vowel(base: char) -> bool {
     if base.is_ascii() {
-        return matches!(base, 'a' | 'e' | 'i' | 'o' | 'u' | 'y');
+        return IS_ASCII_VOWEL[base as usize];
     }
     matches!(
         base,

@@ -62,7 +62,8 @@ impl<const N: usize, const H: usize> Network<N, H> {
     }
 
     /// The hidden units, each 0 or more.
-    #[inline]
+    // Inlined into `score`, its sums may not be made into vectors, and take several times as long.
+    #[inline(never)]
     pub fn units(&self, inputs: &[f32; N]) -> [f32; H] {
         let mut units = self.biases;
         for (input, weights) in inputs.iter().zip(&self.hidden) {

@@ -4,6 +4,10 @@
 //! English, and others stand for themselves; a trained model learns how far to trust the result.
 //! The skeleton, which finds sound-alikes, also drops the vowels after the first letter.
 
+use std::array::from_fn;
+use std::num::NonZeroU8;
+use std::sync::LazyLock;
+
 use super::letters::letters;
 
 /// Stands for any run of vowels.
@@ -13,8 +17,9 @@ const VOWEL: u8 = b'a';
 #[derive(Default)]
 pub struct Sound {
     plain: String,
-    pub full: String,
-    pub skeleton: String,
+    /// In UTF-8, as is the skeleton.
+    pub full: Vec<u8>,
+    pub skeleton: Vec<u8>,
 }
 
 impl Sound {
@@ -34,23 +39,109 @@ impl Sound {
             }));
             plain
         };
-        full.clear();
-        skeleton.clear();
-        let (mut at, mut last) = (0, '\0');
-        while let Some(next) = word[at..].chars().next() {
-            let (sounds, used) = rule(&word.as_bytes()[at..], at, last == VOWEL.into())
-                .unwrap_or_else(|| (&word[at..at + next.len_utf8()], next.len_utf8()));
-            for sound in sounds.chars() {
-                if sound != last {
-                    if sound != VOWEL.into() || full.is_empty() {
-                        skeleton.push(sound);
-                    }
-                    full.push(sound);
-                    last = sound;
-                }
-            }
-            at += used;
+        for sounds in [&mut *full, skeleton] {
+            sounds.clear();
+            sounds.reserve(2 * word.len());
         }
+        let shortcuts = &*SHORTCUTS;
+        let (mut at, mut last) = (0, '\0');
+        while at < word.len() {
+            let (rest, after_vowel) = (&word.as_bytes()[at..], last == VOWEL.into());
+            let mut add = |sound: char| {
+                let is_new = sound != last;
+                push_if(
+                    is_new & ((sound != VOWEL.into()) | full.is_empty()),
+                    skeleton,
+                    sound,
+                );
+                push_if(is_new, full, sound);
+                last = sound;
+            };
+            if let Some((sound, used)) = shortcuts.get(rest, at) {
+                add(sound.into());
+                at += usize::from(used);
+            } else {
+                let itself = || &word[at..word.ceil_char_boundary(at + 1)];
+                let (sounds, used) =
+                    rule(rest, at, after_vowel).unwrap_or_else(|| (itself(), itself().len()));
+                sounds.chars().for_each(add);
+                at += used;
+            }
+        }
+    }
+}
+
+/// The full sound or the skeleton, as text.
+pub fn text(sounds: &[u8]) -> &str {
+    str::from_utf8(sounds).expect("sounds are added as whole characters")
+}
+
+/// With no branch on `wanted`, which the processor cannot guess.
+#[inline(always)]
+fn push_if(wanted: bool, sounds: &mut Vec<u8>, sound: char) {
+    if sound.is_ascii() {
+        let length = sounds.len() + usize::from(wanted);
+        sounds.push(sound as u8);
+        sounds.truncate(length);
+    } else if wanted {
+        sounds.extend(sound.encode_utf8(&mut [0; 4]).bytes());
+    }
+}
+
+static SHORTCUTS: LazyLock<Shortcuts> = LazyLock::new(Shortcuts::new);
+
+/// What [`rule`] says wherever two letters settle it as one sound: by whether they are past the
+/// start, by the first, and by the second or else the end.
+struct Shortcuts([[[Option<Shortcut>; 27]; 26]; 2]);
+
+/// A sound, and how many letters spell it.
+type Shortcut = (u8, NonZeroU8);
+
+impl Shortcuts {
+    /// Enough endings and places to bring out every rule that looks past two letters.
+    const ENDINGS: [&[u8]; 5] = [b"", b"a", b"h", b"l", b"ia"];
+    const PLACES: [&[(usize, bool)]; 2] = [&[(0, false)], &[(1, true), (3, false)]];
+
+    fn new() -> Self {
+        let letter = |at: usize| b'a' + at as u8;
+        Self(Self::PLACES.map(|places| {
+            from_fn(|first| {
+                from_fn(|second| match second {
+                    26 => Self::settled(&[letter(first)], &[b""], places),
+                    _ => Self::settled(&[letter(first), letter(second)], &Self::ENDINGS, places),
+                })
+            })
+        }))
+    }
+
+    fn settled(start: &[u8], endings: &[&[u8]], places: &[(usize, bool)]) -> Option<Shortcut> {
+        let mut answers = endings.iter().flat_map(|ending| {
+            let rest = [start, ending].concat();
+            places
+                .iter()
+                .map(move |&(at, after_vowel)| rule(&rest, at, after_vowel))
+        });
+        let answer = answers.next()?;
+        let (&[sound], used) =
+            answer.map_or((&start[..1], 1), |(sounds, used)| (sounds.as_bytes(), used))
+        else {
+            return None;
+        };
+        answers
+            .all(|other| other == answer)
+            .then_some((sound, NonZeroU8::new(used as u8)?))
+    }
+
+    /// The sound that `rest` starts with, and how many letters spell it.
+    #[inline]
+    fn get(&self, rest: &[u8], at: usize) -> Option<(u8, u8)> {
+        let number = |letter: u8| usize::from(letter.wrapping_sub(b'a'));
+        let by_second = self.0[usize::from(at > 0)].get(number(*rest.first()?))?;
+        let (sound, used) = match rest.get(1) {
+            Some(&second) => *by_second[..26].get(number(second))?,
+            None => by_second[26],
+        }?;
+        Some((sound, used.get()))
     }
 }
 
@@ -100,10 +191,53 @@ fn rule(rest: &[u8], at: usize, after_vowel: bool) -> Option<(&'static str, usiz
 mod tests {
     use super::*;
 
-    fn skeleton(word: &str) -> String {
+    fn skeleton(word: &str) -> Vec<u8> {
         let mut sound = Sound::default();
         sound.read(word);
         sound.skeleton
+    }
+
+    #[test]
+    fn a_shortcut_says_what_the_rule_does() {
+        // No rule looks past four letters, or tells places past the third apart.
+        let symbols = || (b'a'..=b'z').chain([b'\'']);
+        let mut rests = vec![Vec::new()];
+        for _ in 0..4 {
+            let longer = |rest: &Vec<u8>| {
+                symbols()
+                    .map(|next| [rest, &[next][..]].concat())
+                    .collect::<Vec<_>>()
+            };
+            rests = rests.iter().flat_map(longer).collect();
+            for (rest, at) in rests
+                .iter()
+                .flat_map(|rest| (0..4).map(move |at| (rest, at)))
+            {
+                let Some((sound, used)) = SHORTCUTS.get(rest, at) else {
+                    continue;
+                };
+                for after_vowel in [false, at > 0] {
+                    let expected = rule(rest, at, after_vowel)
+                        .map_or((&rest[..1], 1), |(sounds, used)| (sounds.as_bytes(), used));
+                    assert_eq!(
+                        (&[sound][..], usize::from(used)),
+                        expected,
+                        "{} at {at}",
+                        text(rest)
+                    );
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn repeats_become_one_in_any_script() {
+        let mut sound = Sound::default();
+        sound.read("аллея'bboox");
+        assert_eq!(
+            (text(&sound.full), text(&sound.skeleton)),
+            ("aлabaks", "aлbks")
+        );
     }
 
     #[test]

@@ -5,7 +5,7 @@ use spelld_index::{Column, Edits, FileReader, FileWriter, FormatError, Index, Re
 use zerocopy::IntoBytes;
 use zerocopy::little_endian::U32;
 
-use super::sound::Sound;
+use super::sound::{self, Sound};
 use crate::Dictionary;
 
 const IDS: Tag = *b"wids";
@@ -35,7 +35,7 @@ impl SoundIndex {
                     log_frequency.abs().to_bits(),
                     id,
                 ));
-                text.push_str(&sound.skeleton);
+                text.push_str(sound::text(&sound.skeleton));
             }
         }
         entries
@@ -87,26 +87,23 @@ impl SoundIndex {
         self.skeletons.warm();
     }
 
-    /// For each skeleton that is exactly `edits` from this one, its keys, commonest first.
-    pub fn alikes(
-        &self,
-        skeleton: &str,
-        edits: u8,
-    ) -> impl Iterator<Item = impl Iterator<Item = u32>> {
-        let mut found = Vec::new();
+    /// The `most` commonest keys of each skeleton that is exactly `edits` from this one.
+    pub fn alikes(&self, skeleton: &str, edits: u8, most: usize) -> Vec<u32> {
+        let mut found = Vec::with_capacity(64);
         self.skeletons
             .search(skeleton, Reach::within(edits, Edits::WithSwaps), &mut found);
-        found
-            .into_iter()
-            .filter(move |found| found.distance == edits)
-            .map(|found| {
-                let [start, end] =
-                    [0, 1].map(|side| self.offsets[found.id as usize + side].get() as usize);
-                self.ids
-                    .get(start..end)
-                    .unwrap_or_default()
-                    .iter()
-                    .map(|id| id.get())
-            })
+        found.retain(|found| found.distance == edits);
+        let skeletons = found.iter().map(|found| found.id);
+        let start = |skeleton: u32| self.offsets[skeleton as usize].get();
+        self.offsets.fetch(skeletons.clone());
+        self.ids.fetch(skeletons.clone().map(start));
+        let mut alikes = Vec::with_capacity(found.len() * most.min(KEYS_PER_SKELETON));
+        for skeleton in skeletons {
+            let ids = self
+                .ids
+                .get(start(skeleton) as usize..start(skeleton + 1) as usize);
+            alikes.extend(ids.unwrap_or_default().iter().take(most).map(|id| id.get()));
+        }
+        alikes
     }
 }
