@@ -3,10 +3,6 @@
 //! Each side prepares the typed string once, scores its candidates and stores the results. All
 //! strings are ASCII and the peer is given their bytes, which is its fastest form.
 
-#[expect(
-    dead_code,
-    reason = "SymSpell's word lists are for the other benchmarks"
-)]
 mod common;
 
 use std::hint::black_box;
