@@ -77,6 +77,14 @@ fn unusable_rows_are_reported_by_line() {
 }
 
 #[test]
+fn unusable_rows_are_all_counted_but_not_all_kept() {
+    let file = format!("teh\tthe\n{}", "lonely\n".repeat(1_500));
+    let corpus = read_corrections(file.as_bytes()).unwrap();
+    assert_eq!(corpus.unusable_count, 1_500);
+    assert_eq!(corpus.unusable.len(), 1_000);
+}
+
+#[test]
 fn a_corpus_with_no_usable_row_is_an_error() {
     for empty in ["", "# note\n", "misspelling,correction\n"] {
         assert_eq!(read_corrections(empty.as_bytes()), Err(InputError::NoRows));

@@ -14,6 +14,9 @@ use crate::text::{content_lines, decode, phrase};
 /// The lines that decide a corpus's form.
 const SAMPLE_LINES: usize = 1_000;
 
+/// Unusable rows past this many are only counted.
+const MAX_LISTED_ROWS: usize = 1_000;
+
 /// A misspelling and what was meant.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pair {
@@ -39,8 +42,10 @@ pub struct Unusable {
 pub struct Corpus<T> {
     /// Those that can be used.
     pub rows: Vec<T>,
-    /// Those that cannot.
+    /// The first 1,000 that cannot.
     pub unusable: Vec<Unusable>,
+    /// How many cannot, listed or not.
+    pub unusable_count: usize,
     /// The line of a first row that is among the usable ones, though it may be a header.
     pub possible_header: Option<usize>,
 }
@@ -92,13 +97,16 @@ impl<T> Corpus<T> {
         Self {
             rows: Vec::new(),
             unusable: Vec::new(),
+            unusable_count: 0,
             possible_header: None,
         }
     }
 
     fn push(&mut self, line: usize, row: Result<T, Fault>) {
+        self.unusable_count += usize::from(row.is_err());
         match row {
             Ok(row) => self.rows.push(row),
+            Err(_) if self.unusable_count > MAX_LISTED_ROWS => {}
             Err(fault) => self.unusable.push(Unusable {
                 line,
                 reason: fault.to_string(),
@@ -107,7 +115,7 @@ impl<T> Corpus<T> {
     }
 
     fn is_mostly_usable(&self) -> bool {
-        self.rows.len() > self.unusable.len()
+        self.rows.len() > self.unusable_count
     }
 
     fn unless_empty(self) -> Result<Self, InputError> {
