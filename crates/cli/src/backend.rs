@@ -7,12 +7,13 @@ use clap::Args;
 use spelld_proto::admin_service_client::AdminServiceClient;
 use spelld_proto::speller_service_client::SpellerServiceClient;
 use spelld_proto::{
-    CompareRequest, CompareResponse, CorrectBatchRequest, CorrectBatchResponse, EvaluateResponse,
-    EvaluateStreamRequest, ListMetricsRequest, ListMetricsResponse, MetricChoice, ReloadRequest,
-    ReloadResponse,
+    CheckRequest, CheckResponse, CompareRequest, CompareResponse, CompleteRequest,
+    CompleteResponse, CorrectBatchRequest, CorrectBatchResponse, EvaluateResponse,
+    EvaluateStreamRequest, FixRequest, FixResponse, FixStreamRequest, FixStreamResponse,
+    ListMetricsRequest, ListMetricsResponse, MetricChoice, ReloadRequest, ReloadResponse,
 };
 use spelld_server::Address;
-use spelld_service::{OnProgress, Service};
+use spelld_service::{OnProgress, Service, StreamState};
 use tokio::runtime::{self, Runtime};
 use tonic::transport::{Channel, Endpoint};
 use tonic::{Response, Status};
@@ -73,6 +74,50 @@ impl Backend {
         match self {
             Self::InProcess(service) => Ok(service.correct_batch(request, &|| true)?),
             Self::Daemon(daemon) => daemon.wait(daemon.client().correct_batch(request)),
+        }
+    }
+
+    pub fn check(&self, request: CheckRequest) -> Result<CheckResponse> {
+        match self {
+            Self::InProcess(service) => Ok(service.check(request, &|| true)?),
+            Self::Daemon(daemon) => daemon.wait(daemon.client().check(request)),
+        }
+    }
+
+    pub fn fix(&self, request: FixRequest) -> Result<FixResponse> {
+        match self {
+            Self::InProcess(service) => Ok(service.fix(request, &|| true)?),
+            Self::Daemon(daemon) => daemon.wait(daemon.client().fix(request)),
+        }
+    }
+
+    /// An answer for each record, in order; a bad one has an `error` and its own text. A call takes
+    /// one core, and calls may be made from several threads at once.
+    pub fn fix_many(&self, records: Vec<FixStreamRequest>) -> Result<Vec<FixStreamResponse>> {
+        match self {
+            Self::InProcess(service) => {
+                Ok(service.fix_stream(&mut StreamState::default(), records, &|| true)?)
+            }
+            Self::Daemon(daemon) => daemon.wait(async {
+                let count = records.len();
+                let records = tokio_stream::iter(records);
+                let mut replies = daemon.client().fix_stream(records).await?.into_inner();
+                let mut fixed = Vec::with_capacity(count);
+                while fixed.len() < count {
+                    let missing = || Status::internal("the daemon left records unanswered");
+                    fixed.push(replies.message().await?.ok_or_else(missing)?);
+                }
+                // A stream dropped before its end is reset, and many resets close a connection.
+                replies.trailers().await?;
+                Ok(Response::new(fixed))
+            }),
+        }
+    }
+
+    pub fn complete(&self, request: CompleteRequest) -> Result<CompleteResponse> {
+        match self {
+            Self::InProcess(service) => Ok(service.complete(request)?),
+            Self::Daemon(daemon) => daemon.wait(daemon.client().complete(request)),
         }
     }
 

@@ -98,6 +98,7 @@ pub fn evaluate_corrections(
                 .filter_map(|row| Some((row.first.as_ref()?.confidence, row.rank == Some(1)))),
         ),
         curve: Curve::new(outcomes.iter().map(Outcome::decision)),
+        at_default: None,
         misses: tally(misses),
         rows_per_second: per_second(outcomes.iter().map(|outcome| outcome.time)),
     })

@@ -30,6 +30,8 @@ pub struct Point {
     pub true_negatives: usize,
     /// Positives that are not accepted rightly.
     pub false_negatives: usize,
+    /// Negatives that are accepted, which are among the false positives.
+    pub false_alarms: usize,
 }
 
 impl Point {
@@ -49,7 +51,16 @@ impl Point {
         }
     }
 
-    /// The harmonic mean of the two. It is one division, so equal fractions give equal values.
+    /// Of the negatives, those that are accepted.
+    pub fn false_alarm_rate(&self) -> Share {
+        Share {
+            part: self.false_alarms,
+            whole: self.false_alarms + self.true_negatives,
+        }
+    }
+
+    /// The harmonic mean of precision and recall. It is one division, so equal fractions give equal
+    /// values.
     pub fn f_measure(&self) -> f64 {
         let wholes = self.precision().whole + self.recall().whole;
         (2 * self.true_positives) as f64 / wholes.max(1) as f64
@@ -72,6 +83,7 @@ impl Curve {
             false_positives: 0,
             true_negatives: 0,
             false_negatives: 0,
+            false_alarms: 0,
         };
         let mut scored = Vec::new();
         for row in decisions {
@@ -93,6 +105,7 @@ impl Curve {
                 point.false_negatives -= usize::from(is_right);
                 point.false_positives += usize::from(!is_right);
                 point.true_negatives -= usize::from(!is_positive);
+                point.false_alarms += usize::from(!is_positive);
             }
             points.push(point);
         }
@@ -100,6 +113,14 @@ impl Curve {
             points.push(none_accepted);
         }
         points.reverse();
+        Self {
+            points,
+            none_accepted,
+        }
+    }
+
+    /// A curve of `points` that were measured one by one. There are some, by rising threshold.
+    pub(crate) fn through(points: Vec<Point>, none_accepted: Point) -> Self {
         Self {
             points,
             none_accepted,
@@ -159,6 +180,7 @@ mod tests {
             true_positives: count(|row, accepted| accepted && row.is_right),
             false_positives: count(|row, accepted| accepted && !row.is_right),
             true_negatives: count(|row, accepted| !accepted && !row.is_positive),
+            false_alarms: count(|row, accepted| accepted && !row.is_positive),
             false_negatives: count(|row, accepted| row.is_positive && !(accepted && row.is_right)),
         }
     }

@@ -5,6 +5,7 @@ use std::fmt;
 use spelld_input::{Corpus, LabelledPair, Pair};
 
 use crate::correction::is_misspelling;
+use crate::text::{is_same, pair_off};
 use crate::{EvalError, Lexicon};
 
 /// The rows that are looked up, at even steps through the file.
@@ -40,10 +41,11 @@ impl fmt::Display for Doubt {
                  or field, choose a dictionary for it",
             ),
             Self::RunningText => f.write_str(
-                "most rows hold several words, but this task corrects each row as one word",
+                "most rows hold several words, but this task corrects each row as one word; for \
+                 sentences, choose the task `text`",
             ),
             Self::NoMisspellings => f.write_str(
-                "each row's two words are equal, so there is no misspelling to rank or to fix",
+                "each row's two cells are equal, so there is no misspelling to rank or to fix",
             ),
             Self::OneLabel => f.write_str(
                 "every pair has the same label; a threshold means little without both matches and \
@@ -58,28 +60,57 @@ pub fn doubt_corrections(
     corpus: &Corpus<Pair>,
     lexicon: &Lexicon,
 ) -> Result<Vec<Doubt>, EvalError> {
-    let misspellings = || corpus.rows.iter().filter(|pair| is_misspelling(pair));
-    let step = misspellings().count().div_ceil(SAMPLE_ROWS).max(1);
+    let misspellings = corpus.rows.iter().filter(|pair| is_misspelling(pair));
+    let has_none = misspellings.clone().next().is_none();
+    let words = misspellings.map(|pair| [pair.wrong.as_str(), pair.right.as_str()]);
+    let doubts = [
+        corpus.possible_header.map(Doubt::Header),
+        has_none.then_some(Doubt::NoMisspellings),
+        look_up(words, lexicon)?,
+    ];
+    Ok(doubts.into_iter().flatten().collect())
+}
+
+/// The same for a corpus of texts, by the tokens that differ in the rows that need no aligning.
+pub fn doubt_texts(corpus: &Corpus<Pair>, lexicon: &Lexicon) -> Result<Vec<Doubt>, EvalError> {
+    let changed = (corpus.rows.iter()).filter(|pair| !is_same(&pair.wrong, &pair.right));
+    let has_none = changed.clone().next().is_none();
+    let words = changed
+        .filter(|pair| pair_off(&pair.wrong, &pair.right))
+        .flat_map(|pair| (pair.wrong.split_whitespace()).zip(pair.right.split_whitespace()))
+        .map(|(a, b)| [a, b].map(|token| token.trim_matches(|c: char| c.is_ascii_punctuation())))
+        .filter(|[wrong, right]| !is_same(wrong, right));
+    let doubts = [
+        corpus.possible_header.map(Doubt::Header),
+        has_none.then_some(Doubt::NoMisspellings),
+        look_up(words, lexicon)?,
+    ];
+    Ok(doubts.into_iter().flatten().collect())
+}
+
+/// What the dictionary makes of a sample of misspellings and their corrections.
+fn look_up<'a>(
+    pairs: impl Iterator<Item = [&'a str; 2]> + Clone,
+    lexicon: &Lexicon,
+) -> Result<Option<Doubt>, EvalError> {
+    let step = pairs.clone().count().div_ceil(SAMPLE_ROWS).max(1);
     let (mut sampled, mut reversed, mut unknown, mut phrases) = (0, 0, 0, 0);
-    for pair in misspellings().step_by(step) {
+    for [wrong, right] in pairs.step_by(step) {
         sampled += 1;
-        if !lexicon.has(&pair.right)? {
+        if !lexicon.has(right)? {
             unknown += 1;
-            reversed += usize::from(lexicon.has(&pair.wrong)?);
-            phrases += usize::from(pair.wrong.contains(' '));
+            reversed += usize::from(lexicon.has(wrong)?);
+            phrases += usize::from(wrong.contains(' '));
         }
     }
     let most = |count: usize| count >= LEAST_EVIDENCE && 2 * count > sampled;
     if most(reversed) {
-        return Err(EvalError::Reversed { reversed, sampled });
+        Err(EvalError::Reversed { reversed, sampled })
+    } else if most(phrases) {
+        Ok(Some(Doubt::RunningText))
+    } else {
+        Ok(most(unknown).then_some(Doubt::OtherLanguage))
     }
-    let doubts = [
-        corpus.possible_header.map(Doubt::Header),
-        (sampled == 0).then_some(Doubt::NoMisspellings),
-        most(phrases).then_some(Doubt::RunningText),
-        (most(unknown) && !most(phrases)).then_some(Doubt::OtherLanguage),
-    ];
-    Ok(doubts.into_iter().flatten().collect())
 }
 
 /// Checks that there is something to tell apart.

@@ -1,6 +1,9 @@
 //! Why an evaluation gave no report.
 
 use spelld_plugin::ScoreError;
+use spelld_text::TextError;
+
+use crate::MAX_ALIGNED_BYTES;
 
 /// Why an evaluation gave no report.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -10,7 +13,7 @@ pub enum EvalError {
     NoPairs,
     /// The corrections seem to come first, so every metric would score near zero.
     #[error(
-        "the columns look reversed: in {reversed} of {sampled} rows checked, the dictionary has the \
+        "the columns look reversed: in {reversed} of {sampled} pairs checked, the dictionary has the \
          misspelling but not the correction; swap the columns, or name them in a header, as in \
          `correction,misspelling`"
     )]
@@ -20,10 +23,28 @@ pub enum EvalError {
         /// The rows that were looked up.
         sampled: usize,
     },
+    /// Aligning a row would take too long.
+    #[error(
+        "line {line}: texts whose token counts differ may have up to {MAX_ALIGNED_BYTES} bytes \
+         each; put a sentence or a paragraph in each row"
+    )]
+    TooLongToAlign {
+        /// Where the row starts.
+        line: usize,
+    },
     /// The caller asked to stop.
     #[error("the evaluation was cancelled")]
     Cancelled,
     /// The metric failed, so its figures would be wrong.
     #[error(transparent)]
     Metric(#[from] ScoreError),
+}
+
+impl From<TextError> for EvalError {
+    fn from(error: TextError) -> Self {
+        match error {
+            TextError::Cancelled => Self::Cancelled,
+            TextError::Metric(error) => Self::Metric(error),
+        }
+    }
 }

@@ -38,6 +38,7 @@ pub fn evaluate_matches(
         accuracy: None,
         calibration: Vec::new(),
         curve,
+        at_default: None,
         misses: tally(misses),
         rows_per_second: per_second(outcomes.iter().map(|&(_, time)| time)),
     })

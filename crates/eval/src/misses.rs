@@ -26,6 +26,12 @@ pub enum MissKind {
     MissedMatch,
     /// The row is too long, or the metric is not defined on it.
     Refused,
+    /// A right token of a text was changed.
+    Broken,
+    /// A wrong token was changed to something else that is wrong.
+    Miscorrected,
+    /// A wrong token was left alone.
+    LeftWrong,
 }
 
 /// The rows that went wrong in one way.

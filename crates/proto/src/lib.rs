@@ -3,6 +3,7 @@
 //! Through serde, every message reads and writes proto JSON, zero values included.
 
 mod evaluation;
+mod text;
 
 #[allow(missing_docs, clippy::all)]
 mod generated {

@@ -5,10 +5,12 @@ use std::sync::Arc;
 use futures_util::stream::BoxStream;
 use spelld_proto::speller_service_server::SpellerService;
 use spelld_proto::{
-    CompareRequest, CompareResponse, CorrectBatchRequest, CorrectBatchResponse, CorrectRequest,
-    CorrectResponse, CorrectStreamRequest, CorrectStreamResponse, EvaluateRequest,
-    EvaluateResponse, EvaluateStreamRequest, EvaluateStreamResponse, ListDictionariesRequest,
-    ListDictionariesResponse, ListMetricsRequest, ListMetricsResponse,
+    CheckRequest, CheckResponse, CompareRequest, CompareResponse, CompleteRequest,
+    CompleteResponse, CorrectBatchRequest, CorrectBatchResponse, CorrectRequest, CorrectResponse,
+    CorrectStreamRequest, CorrectStreamResponse, EvaluateRequest, EvaluateResponse,
+    EvaluateStreamRequest, EvaluateStreamResponse, FixRequest, FixResponse, FixStreamRequest,
+    FixStreamResponse, ListDictionariesRequest, ListDictionariesResponse, ListMetricsRequest,
+    ListMetricsResponse,
 };
 use spelld_service::{KeepGoing, Service, ServiceError, StreamState};
 use tokio::sync::watch;
@@ -73,6 +75,60 @@ impl SpellerService for Speller {
             })
         });
         Ok(Response::new(Box::pin(replies)))
+    }
+
+    async fn check(&self, request: Request<CheckRequest>) -> Reply<CheckResponse> {
+        let request = request.into_inner();
+        let weight = Weight::of_text(
+            request.text.len(),
+            request.format(),
+            request.options.as_ref(),
+        );
+        self.reply(weight, |service, keep_going| {
+            service.check(request, keep_going)
+        })
+        .await
+    }
+
+    async fn fix(&self, request: Request<FixRequest>) -> Reply<FixResponse> {
+        let request = request.into_inner();
+        let weight = Weight::of_text(
+            request.text.len(),
+            request.format(),
+            request.options.as_ref(),
+        );
+        self.reply(weight, |service, keep_going| {
+            service.fix(request, keep_going)
+        })
+        .await
+    }
+
+    type FixStreamStream = BoxStream<'static, Result<FixStreamResponse, Status>>;
+
+    async fn fix_stream(
+        &self,
+        request: Request<Streaming<FixStreamRequest>>,
+    ) -> Reply<Self::FixStreamStream> {
+        let state = (Arc::clone(&self.0), StreamState::default());
+        let replies = answer_in_batches(request.into_inner(), state, |state, batch| {
+            let (service, mut stream) = state;
+            let bytes = batch.iter().map(|request| request.text.len()).sum();
+            let weights = batch
+                .iter()
+                .map(|request| Weight::of_text(bytes, request.format(), request.options.as_ref()));
+            work::run(weights.fold(Weight::Light, Ord::max), move |keep_going| {
+                let replies = service.fix_stream(&mut stream, batch, keep_going)?;
+                Ok(((service, stream), replies))
+            })
+        });
+        Ok(Response::new(Box::pin(replies)))
+    }
+
+    async fn complete(&self, request: Request<CompleteRequest>) -> Reply<CompleteResponse> {
+        let request = request.into_inner();
+        let weight = Weight::of_correcting(1, request.options.as_ref());
+        self.reply(weight, |service, _| service.complete(request))
+            .await
     }
 
     async fn compare(&self, request: Request<CompareRequest>) -> Reply<CompareResponse> {

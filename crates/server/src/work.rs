@@ -8,14 +8,18 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use spelld_proto::{CompareRequest, Options};
-use spelld_service::{KeepGoing, ServiceError};
+use spelld_proto::{CompareRequest, Format, Options};
+use spelld_service::{ALIASES_PARAMETER, KeepGoing, ServiceError};
 use tonic::Status;
 
 /// The most words that are corrected without letting other calls run.
 pub const LIGHT_WORDS: usize = 128;
 const LIGHT_DISTANCE: u32 = 2;
 const LIGHT_SUGGESTIONS: u32 = 20;
+/// About as many words of prose.
+const LIGHT_TEXT_BYTES: usize = 8 * LIGHT_WORDS;
+/// Every word of a query is searched for, known or not, and so are its splits and joins.
+const LIGHT_QUERY_BYTES: usize = 64;
 /// Comparing takes time quadratic in the length.
 const LIGHT_COMPARE_BYTES: usize = 512;
 
@@ -31,12 +35,22 @@ impl Weight {
             options.max_distance > Some(LIGHT_DISTANCE)
                 || options.limit > LIGHT_SUGGESTIONS
                 || !options.extra_words.is_empty()
+                || options.parameters.contains_key(ALIASES_PARAMETER)
         });
         Self::heavy_if(words > LIGHT_WORDS || costly_options)
     }
 
+    pub fn of_text(bytes: usize, format: Format, options: Option<&Options>) -> Self {
+        let light_bytes = match format {
+            Format::Query => LIGHT_QUERY_BYTES,
+            _ => LIGHT_TEXT_BYTES,
+        };
+        Self::heavy_if(bytes > light_bytes).max(Self::of_correcting(1, options))
+    }
+
     pub fn of_comparing(request: &CompareRequest) -> Self {
-        Self::heavy_if(request.a.len() + request.b.len() > LIGHT_COMPARE_BYTES)
+        let is_long = request.a.len() + request.b.len() > LIGHT_COMPARE_BYTES;
+        Self::heavy_if(is_long || request.parameters.contains_key(ALIASES_PARAMETER))
     }
 
     fn heavy_if(heavy: bool) -> Self {

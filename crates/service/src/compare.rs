@@ -17,9 +17,9 @@ impl Service {
         let snapshot = self.snapshot();
         let metric = snapshot.metric(&request.metric, DEFAULT_COMPARING_METRIC)?;
         let scorer = snapshot.scorer(metric, &request.parameters)?;
-        let (score, [a, b]) = score_pair(metric, &*scorer, &request.a, &request.b)?;
+        let score = score_pair(metric, &*scorer, &request.a, &request.b)?;
         if !score.is_comparable() {
-            let reason = why_no_score(metric, &request, [&a, &b]);
+            let reason = why_no_score(metric, &request);
             return Err(ServiceError::invalid("a, b", reason));
         }
         Ok(CompareResponse {
@@ -29,29 +29,29 @@ impl Service {
     }
 }
 
-/// The score of two strings, and the form in which they were compared.
+/// The score of two strings, in NFC.
 pub(crate) fn score_pair(
     metric: Metric<'_>,
     scorer: &dyn Scorer,
     a: &str,
     b: &str,
-) -> Result<(Score, [String; 2]), ServiceError> {
+) -> Result<Score, ServiceError> {
     let a = composed("a", a, metric.max_chars())?;
     let b = composed("b", b, metric.max_chars())?;
     let mut scores = [Score::default()];
     scorer.score(&a, &[Candidate::of(&b)], &mut scores)?;
-    Ok((scores[0], [a, b]))
+    Ok(scores[0])
 }
 
-/// A metric gives no reason with a missing score, so this says what the host knows.
-fn why_no_score(metric: Metric<'_>, request: &CompareRequest, pair: [&str; 2]) -> String {
+/// A metric gives no reason with a missing score, so this says what the host knows. Its description
+/// states what it is defined on, such as equal lengths or few words.
+fn why_no_score(metric: Metric<'_>, request: &CompareRequest) -> String {
     let (name, description) = (metric.name(), metric.description());
     let cutoff = request.parameters.get("cutoff");
     if let Some(cutoff) = cutoff.and_then(|value| value.parse::<usize>().ok()) {
         return format!("their {name} distance is past the cutoff of {cutoff}");
     }
-    let [a, b] = pair.map(|text| text.chars().count());
-    format!("{name} cannot compare these strings, of {a} and {b} characters. {description}")
+    format!("{name} is not defined on these strings. {description}")
 }
 
 /// Brings `text` to NFC, giving up as soon as it proves longer than `max_chars`.

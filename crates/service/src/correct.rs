@@ -2,13 +2,13 @@
 
 use spelld_proto::{
     CorrectBatchRequest, CorrectBatchResponse, CorrectRequest, CorrectResponse, CorrectResult,
-    CorrectStreamRequest, CorrectStreamResponse, Options, Suggestion,
+    CorrectStreamRequest, CorrectStreamResponse, Suggestion,
 };
 use spelld_speller::Speller;
 
 use crate::limits::{MAX_BATCH_WORDS, at_most};
-use crate::snapshot::Snapshot;
-use crate::{KeepGoing, Service, ServiceError};
+use crate::stream::answer_each;
+use crate::{KeepGoing, Service, ServiceError, StreamState};
 
 impl Service {
     /// Answers `Correct`.
@@ -44,9 +44,9 @@ impl Service {
     ) -> Result<Vec<CorrectStreamResponse>, ServiceError> {
         let snapshot = self.snapshot();
         answer_each(requests, keep_going, |request| {
-            let result = match state.speller(&snapshot, request.options) {
+            let result = match state.speller(&snapshot, request.options.as_ref()) {
                 Ok(speller) => verdict(speller, request.word),
-                Err(error) => failure(request.word, error.clone()),
+                Err(error) => failure(request.word, error),
             };
             CorrectStreamResponse {
                 word: result.word,
@@ -56,48 +56,6 @@ impl Service {
             }
         })
     }
-}
-
-/// What a stream keeps between requests: its last speller, for as long as that still applies.
-#[derive(Default)]
-pub struct StreamState(Option<Prepared>);
-
-struct Prepared {
-    snapshot: Snapshot,
-    options: Option<Options>,
-    speller: Result<Speller, ServiceError>,
-}
-
-impl StreamState {
-    fn speller(
-        &mut self,
-        snapshot: &Snapshot,
-        options: Option<Options>,
-    ) -> &Result<Speller, ServiceError> {
-        self.0
-            .take_if(|last| last.options != options || !last.snapshot.is_same(snapshot));
-        let prepared = self.0.get_or_insert_with(|| Prepared {
-            speller: snapshot.speller(options.as_ref().unwrap_or(&Options::default())),
-            snapshot: snapshot.clone(),
-            options,
-        });
-        &prepared.speller
-    }
-}
-
-fn answer_each<Item, Answer>(
-    items: Vec<Item>,
-    keep_going: KeepGoing,
-    mut answer: impl FnMut(Item) -> Answer,
-) -> Result<Vec<Answer>, ServiceError> {
-    let mut answers = Vec::with_capacity(items.len());
-    for item in items {
-        if !keep_going() {
-            return Err(ServiceError::Cancelled);
-        }
-        answers.push(answer(item));
-    }
-    Ok(answers)
 }
 
 fn verdict(speller: &Speller, word: String) -> CorrectResult {
@@ -120,7 +78,7 @@ fn failure(word: String, error: ServiceError) -> CorrectResult {
     }
 }
 
-fn to_wire(suggestions: Vec<spelld_speller::Suggestion>) -> Vec<Suggestion> {
+pub(crate) fn to_wire(suggestions: Vec<spelld_speller::Suggestion>) -> Vec<Suggestion> {
     suggestions
         .into_iter()
         .map(|suggestion| Suggestion {

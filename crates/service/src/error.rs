@@ -48,17 +48,24 @@ pub enum ServiceError {
 }
 
 impl ServiceError {
-    pub(crate) const WORD_TOO_LONG: Self = Self::OverLimit {
-        field: "word",
-        limit: MAX_WORD_CHARS,
-        unit: "characters",
-    };
-
     /// A [`ServiceError::Invalid`] for this `field`.
     pub fn invalid(field: &'static str, reason: impl ToString) -> Self {
         Self::Invalid {
             field,
             reason: reason.to_string(),
+        }
+    }
+
+    /// Why the word in this `field` has no answer.
+    pub(crate) fn of_word(field: &'static str, error: CorrectError) -> Self {
+        match error {
+            CorrectError::Length(LengthError::Empty) => Self::invalid(field, "must not be empty"),
+            CorrectError::Length(LengthError::TooLong) => Self::OverLimit {
+                field,
+                limit: MAX_WORD_CHARS,
+                unit: "characters",
+            },
+            CorrectError::Metric(error) => Self::Metric(error),
         }
     }
 
@@ -85,11 +92,7 @@ impl ServiceError {
 
 impl From<CorrectError> for ServiceError {
     fn from(error: CorrectError) -> Self {
-        match error {
-            CorrectError::Length(LengthError::Empty) => Self::invalid("word", "must not be empty"),
-            CorrectError::Length(LengthError::TooLong) => Self::WORD_TOO_LONG,
-            CorrectError::Metric(error) => Self::Metric(error),
-        }
+        Self::of_word("word", error)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Scores metrics on a corpus, with the very code that answers `Correct` and `Compare`.
+//! Scores metrics on a corpus, with the very code that answers `Correct`, `Compare` and `Fix`.
 //!
 //! Every metric is checked before any is run, so that a mistake costs no waiting.
 
@@ -6,19 +6,23 @@ mod progress;
 mod wire;
 
 use spelld_eval::{
-    Contender, EvalError, Lexicon, doubt_corrections, doubt_matches, evaluate_corrections,
-    evaluate_matches,
+    Contender, EvalError, Lexicon, doubt_corrections, doubt_matches, doubt_texts,
+    evaluate_corrections, evaluate_matches, evaluate_texts,
 };
 use spelld_input::{InputError, read_corrections, read_matches};
 use spelld_plugin::ScoreError;
 use spelld_proto::{EvaluateRequest, EvaluateResponse, MetricChoice, Options, Task};
+use spelld_speller::Speller;
+use spelld_text::{Checker, Format};
 
 use crate::compare::score_pair;
-use crate::limits::{MAX_CORPUS_BYTES, MAX_EVALUATED_METRICS, MAX_SUGGESTIONS, at_most};
+use crate::limits::{
+    MAX_CORPUS_BYTES, MAX_EVALUATED_METRICS, MAX_SUGGESTIONS, at_most, from_0_to_1,
+};
 use crate::snapshot::Snapshot;
 use crate::{
     DEFAULT_COMPARING_METRIC, DEFAULT_CORRECTING_METRIC, KeepGoing, Service, ServiceError,
-    wire_count,
+    known_value, wire_count,
 };
 use progress::Meter;
 pub use progress::OnProgress;
@@ -35,14 +39,10 @@ impl Service {
         on_progress: OnProgress,
     ) -> Result<EvaluateResponse, ServiceError> {
         at_most("corpus", request.corpus.len(), MAX_CORPUS_BYTES, "bytes")?;
-        if (request.threshold).is_some_and(|threshold| !(0.0..=1.0).contains(&threshold)) {
-            return Err(ServiceError::invalid("threshold", "must be from 0 to 1"));
-        }
-        let task = Task::try_from(request.task).map_err(|_| {
-            ServiceError::invalid("task", format!("{} is not a known task", request.task))
-        })?;
+        from_0_to_1("threshold", request.threshold)?;
+        let task = known_value("task", request.task)?;
         let default_metric = match task {
-            Task::Unspecified | Task::Correction => DEFAULT_CORRECTING_METRIC,
+            Task::Unspecified | Task::Correction | Task::Text => DEFAULT_CORRECTING_METRIC,
             Task::Matching => DEFAULT_COMPARING_METRIC,
         };
         let snapshot = self.snapshot();
@@ -66,6 +66,7 @@ impl Service {
                 evaluation.of_corrections(&request.corpus, &options)
             }
             Task::Matching => evaluation.of_matches(&request.corpus),
+            Task::Text => evaluation.of_texts(&request.corpus, &options),
         }
     }
 }
@@ -87,13 +88,7 @@ impl Evaluation<'_> {
     ) -> Result<EvaluateResponse, ServiceError> {
         let contenders = self.metrics.iter().map(|m| self.contender(m, options));
         let contenders = contenders.collect::<Result<Vec<_>, _>>()?;
-        let lexicon = Lexicon(self.snapshot.speller(&Options {
-            dictionary: options.dictionary.clone(),
-            extra_words: options.extra_words.clone(),
-            max_distance: Some(0),
-            suggest_for_known: true,
-            ..Options::default()
-        })?);
+        let lexicon = self.lexicon(options)?;
         let corpus = read_corrections(corpus).map_err(bad_corpus)?;
         let doubts = doubt_corrections(&corpus, &lexicon)?;
 
@@ -103,7 +98,7 @@ impl Evaluation<'_> {
             let report = evaluate_corrections(&contender, &lexicon, &corpus.rows, &meter)?;
             reports.push(wire::report(choice, report, self.threshold));
         }
-        Ok(wire::response(reports, corpus.unusable, doubts))
+        Ok(wire::response(reports, corpus, doubts))
     }
 
     fn contender(
@@ -111,14 +106,7 @@ impl Evaluation<'_> {
         metric: &MetricChoice,
         options: &Options,
     ) -> Result<Contender, ServiceError> {
-        let speller = |limit| {
-            self.snapshot.speller(&Options {
-                metric: metric.name.clone(),
-                parameters: metric.parameters.clone(),
-                limit,
-                ..options.clone()
-            })
-        };
+        let speller = |limit| self.speller(metric, options, limit);
         Ok(Contender {
             speller: speller(options.limit.max(MIN_SUGGESTIONS))?,
             deep: speller(wire_count(MAX_SUGGESTIONS))?,
@@ -126,6 +114,25 @@ impl Evaluation<'_> {
             max_distance: options.max_distance.map(|bound| bound as u8),
             no_swaps: options.no_swaps,
         })
+    }
+
+    fn of_texts(&self, corpus: &[u8], options: &Options) -> Result<EvaluateResponse, ServiceError> {
+        let spellers =
+            (self.metrics.iter()).map(|metric| self.speller(metric, options, options.limit));
+        let spellers = spellers.collect::<Result<Vec<_>, _>>()?;
+        let corpus = read_corrections(corpus).map_err(bad_corpus)?;
+        let doubts = doubt_texts(&corpus, &self.lexicon(options)?)?;
+
+        let meter = self.meter(corpus.rows.len());
+        let mut reports = Vec::new();
+        for (choice, speller) in self.metrics.iter().zip(spellers) {
+            // Building search tables is no part of the speed.
+            speller.dictionary().warm();
+            let checker = Checker::new(speller, Format::Plain);
+            let report = evaluate_texts(&checker, &corpus.rows, self.threshold, &meter)?;
+            reports.push(wire::report(choice, report, self.threshold));
+        }
+        Ok(wire::response(reports, corpus, doubts))
     }
 
     fn of_matches(&self, corpus: &[u8]) -> Result<EvaluateResponse, ServiceError> {
@@ -146,7 +153,7 @@ impl Evaluation<'_> {
         let mut reports = Vec::new();
         for (choice, metric, scorer) in contenders {
             let similarity = |a: &str, b: &str| match score_pair(metric, &*scorer, a, b) {
-                Ok((score, _)) => Ok(score.is_comparable().then_some(score.similarity)),
+                Ok(score) => Ok(score.is_comparable().then_some(score.similarity)),
                 Err(ServiceError::Metric(failure @ ScoreError::Failed(_))) => Err(failure),
                 // What `Compare` refuses spoils only its own row.
                 Err(_) => Ok(None),
@@ -155,7 +162,31 @@ impl Evaluation<'_> {
             reports.push(wire::report(choice, report, self.threshold));
         }
         let doubts = doubt_matches(&corpus.rows);
-        Ok(wire::response(reports, corpus.unusable, doubts))
+        Ok(wire::response(reports, corpus, doubts))
+    }
+
+    fn speller(
+        &self,
+        metric: &MetricChoice,
+        options: &Options,
+        limit: u32,
+    ) -> Result<Speller, ServiceError> {
+        self.snapshot.speller(&Options {
+            metric: metric.name.clone(),
+            parameters: metric.parameters.clone(),
+            limit,
+            ..options.clone()
+        })
+    }
+
+    fn lexicon(&self, options: &Options) -> Result<Lexicon, ServiceError> {
+        Ok(Lexicon(self.snapshot.speller(&Options {
+            dictionary: options.dictionary.clone(),
+            extra_words: options.extra_words.clone(),
+            max_distance: Some(0),
+            suggest_for_known: true,
+            ..Options::default()
+        })?))
     }
 
     fn meter(&self, rows: usize) -> Meter<'_> {
@@ -192,7 +223,9 @@ impl From<EvalError> for ServiceError {
         match error {
             EvalError::Cancelled => Self::Cancelled,
             EvalError::Metric(error) => Self::Metric(error),
-            EvalError::NoPairs | EvalError::Reversed { .. } => Self::invalid("corpus", error),
+            EvalError::NoPairs | EvalError::Reversed { .. } | EvalError::TooLongToAlign { .. } => {
+                Self::invalid("corpus", error)
+            }
         }
     }
 }

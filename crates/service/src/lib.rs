@@ -6,6 +6,7 @@
 mod admin;
 mod aliases;
 mod compare;
+mod complete;
 mod correct;
 mod dictionaries;
 mod error;
@@ -14,18 +15,20 @@ pub mod limits;
 mod list;
 mod metric;
 mod snapshot;
+mod stream;
+mod text;
 
 use std::sync::Arc;
 
 use spelld_registry::Registry;
 
-pub use aliases::{AliasTables, AliasesError};
-pub use correct::StreamState;
+pub use aliases::{AliasTables, AliasesError, PARAMETER as ALIASES_PARAMETER};
 pub use dictionaries::{DEFAULT_DICTIONARY, Dictionaries, DictionariesError, DictionarySource};
 pub use error::ServiceError;
 pub use evaluate::OnProgress;
 pub use list::describe;
 use snapshot::Snapshot;
+pub use stream::StreamState;
 
 /// The metric of a correction that names none.
 const DEFAULT_CORRECTING_METRIC: &str = spelld_speller::typo::NAME;
@@ -72,6 +75,12 @@ impl Service {
             metrics: self.registry.snapshot(),
         }
     }
+}
+
+/// Reads an enum's number, which a client may have taken from a later version.
+fn known_value<Enum: TryFrom<i32>>(field: &'static str, value: i32) -> Result<Enum, ServiceError> {
+    Enum::try_from(value)
+        .map_err(|_| ServiceError::invalid(field, format!("{value} is not a known {field}")))
 }
 
 /// Narrows a count to its size on the wire.

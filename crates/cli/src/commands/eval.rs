@@ -25,7 +25,8 @@ use crate::target::Target;
 #[command(after_help = "Examples:
   spelld eval misspellings.tsv
   spelld eval --metric typo --metric jaro-winkler misspellings.tsv
-  spelld eval --task matching --metric jaro-winkler --report names.html names.csv")]
+  spelld eval --task matching --metric jaro-winkler --report names.html names.csv
+  spelld eval --task text sentences.tsv")]
 pub struct Eval {
     /// The corpus
     file: PathBuf,
@@ -39,7 +40,7 @@ pub struct Eval {
     #[arg(long = "metric", value_name = METRIC_SYNTAX, value_parser = parse_metric)]
     metrics: Vec<MetricChoice>,
 
-    /// Also give the figures at this threshold, 0 to 1
+    /// Also give the figures at this threshold (for text, a minimum confidence), 0 to 1
     #[arg(long, value_name = "T")]
     threshold: Option<f64>,
 
@@ -64,6 +65,8 @@ enum Task {
     Correction,
     /// Two strings, then a label such as 1 or 0 for whether they match
     Matching,
+    /// A text as it was written, then as it should be
+    Text,
 }
 
 impl Eval {
@@ -75,6 +78,7 @@ impl Eval {
         let task = match self.task {
             Task::Correction => spelld_proto::Task::Correction,
             Task::Matching => spelld_proto::Task::Matching,
+            Task::Text => spelld_proto::Task::Text,
         };
         let loaded = &self.backend.resources.dictionaries;
         let backend = self.backend.open(&self.metrics)?;

@@ -13,8 +13,8 @@ use unicode_normalization::UnicodeNormalization;
 use crate::ServiceError;
 pub(crate) use scorer::WithAliases;
 
-/// The parameter that names a table. Every metric takes it, and none sees it.
-pub(crate) const PARAMETER: &str = "aliases";
+/// The parameter that names a table. Every metric but `typo` takes it, and none sees it.
+pub const PARAMETER: &str = "aliases";
 
 const ENGLISH_NAME: &str = "en";
 static ENGLISH: &[u8] = include_bytes!("../../aliases/en.tsv");

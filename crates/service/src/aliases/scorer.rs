@@ -10,12 +10,10 @@ use spelld_input::separates_names;
 use spelld_plugin::{Candidate, Order, Score, ScoreError, Scorer};
 
 use super::AliasTable;
-use crate::limits::{MAX_ALIAS_COMBINATIONS, MAX_ALIASED_CHARS};
-
-/// A metric may try every order of a reading's words, so a string of more words than this has the
-/// lower limit below.
-const FEW_WORDS: usize = 4;
-const MAX_COMBINATIONS_OF_MANY_WORDS: usize = 256;
+use crate::limits::{
+    FEW_ALIASED_WORDS, MAX_ALIAS_COMBINATIONS, MAX_ALIAS_COMBINATIONS_OF_MANY_WORDS,
+    MAX_ALIASED_CHARS,
+};
 
 /// A metric that sees through the nicknames of one table.
 pub(crate) struct WithAliases {
@@ -114,10 +112,10 @@ impl WithAliases {
 fn most_combinations(pair: [&str; 2]) -> usize {
     let has_many_words = |text: &str| {
         let mut words = text.split(separates_names).filter(|word| !word.is_empty());
-        words.nth(FEW_WORDS).is_some()
+        words.nth(FEW_ALIASED_WORDS).is_some()
     };
     match pair.into_iter().any(has_many_words) {
-        true => MAX_COMBINATIONS_OF_MANY_WORDS,
+        true => MAX_ALIAS_COMBINATIONS_OF_MANY_WORDS,
         false => MAX_ALIAS_COMBINATIONS,
     }
 }

@@ -1,7 +1,7 @@
 //! Writes an evaluation's results as messages.
 
 use spelld_eval::{self as eval, Doubt, Point, Share};
-use spelld_input::Unusable;
+use spelld_input::{Corpus, Unusable};
 use spelld_proto::{
     ConfidenceBand, CurvePoint, EvaluateResponse, Interval, MetricChoice, MissExample, MissKind,
     Misses, Report, UnusableRow,
@@ -11,12 +11,10 @@ use crate::wire_count;
 
 /// Enough for a smooth plot.
 const MAX_CURVE_POINTS: usize = 200;
-/// Unusable rows past this many are only counted.
-const MAX_LISTED_ROWS: usize = 1_000;
 
-pub fn response(
+pub fn response<Row>(
     reports: Vec<Report>,
-    unusable: Vec<Unusable>,
+    corpus: Corpus<Row>,
     doubts: impl IntoIterator<Item = Doubt>,
 ) -> EvaluateResponse {
     let listed = |row: Unusable| UnusableRow {
@@ -25,18 +23,19 @@ pub fn response(
     };
     EvaluateResponse {
         reports,
-        unusable_count: wire_count(unusable.len()),
-        unusable_rows: unusable
-            .into_iter()
-            .take(MAX_LISTED_ROWS)
-            .map(listed)
-            .collect(),
+        unusable_count: wire_count(corpus.unusable_count),
+        unusable_rows: corpus.unusable.into_iter().map(listed).collect(),
         warnings: doubts.into_iter().map(|doubt| doubt.to_string()).collect(),
     }
 }
 
 pub fn report(metric: &MetricChoice, report: eval::Report, threshold: Option<f64>) -> Report {
     let (curve, accuracy) = (report.curve, report.accuracy);
+    let right_words = match (accuracy, report.at_default) {
+        (Some(accuracy), _) => report.pairs - accuracy.top1.whole,
+        (None, Some(point)) => point.false_alarm_rate().whole,
+        (None, None) => 0,
+    };
     Report {
         metric: metric.name.clone(),
         parameters: metric.parameters.clone(),
@@ -46,7 +45,7 @@ pub fn report(metric: &MetricChoice, report: eval::Report, threshold: Option<f64
         mrr: accuracy.map_or(0.0, |accuracy| accuracy.mrr),
         top1_interval: accuracy.map(|accuracy| interval(accuracy.top1)),
         top5_interval: accuracy.map(|accuracy| interval(accuracy.top5)),
-        right_words: accuracy.map_or(0, |accuracy| wire_count(report.pairs - accuracy.top1.whole)),
+        right_words: wire_count(right_words),
         curve: curve
             .thinned(MAX_CURVE_POINTS)
             .into_iter()
@@ -54,6 +53,7 @@ pub fn report(metric: &MetricChoice, report: eval::Report, threshold: Option<f64
             .collect(),
         best: Some(point(curve.best())),
         at_threshold: threshold.map(|threshold| point(curve.at(threshold))),
+        at_default: report.at_default.map(point),
         misses: report.misses.into_iter().map(misses).collect(),
         words_per_second: report.rows_per_second,
         calibration: report.calibration.into_iter().map(band).collect(),
@@ -82,6 +82,8 @@ fn point(point: Point) -> CurvePoint {
         f_measure: point.f_measure(),
         precision_interval: Some(interval(point.precision())),
         recall_interval: Some(interval(point.recall())),
+        false_alarm_rate: point.false_alarm_rate().value(),
+        false_alarm_interval: Some(interval(point.false_alarm_rate())),
     }
 }
 
@@ -100,6 +102,9 @@ fn misses(misses: eval::Misses) -> Misses {
         eval::MissKind::FalseMatch => MissKind::FalseMatch,
         eval::MissKind::MissedMatch => MissKind::MissedMatch,
         eval::MissKind::Refused => MissKind::Refused,
+        eval::MissKind::Broken => MissKind::Broken,
+        eval::MissKind::Miscorrected => MissKind::Miscorrected,
+        eval::MissKind::LeftWrong => MissKind::LeftWrong,
     };
     let example = |example: eval::Example| MissExample {
         line: wire_count(example.line),

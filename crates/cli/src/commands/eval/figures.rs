@@ -8,6 +8,9 @@ use spelld_proto::{ConfidenceBand, CurvePoint, Interval, MissKind, Report};
 use super::Task;
 use crate::output::Escaped;
 
+/// The points of a text's curve that get a row.
+const SHOWN_CONFIDENCES: [f64; 8] = [0.0, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99];
+
 /// A table with rows for each metric, in the reports' order.
 pub struct Table {
     pub title: &'static str,
@@ -20,16 +23,70 @@ pub fn tables(task: Task, reports: &[Report]) -> Vec<Table> {
     let best = match task {
         Task::Correction => "Applying the first suggestion, at the threshold with the best F",
         Task::Matching => "At the threshold with the best F",
+        Task::Text => return text_tables(reports),
     };
     let tables = [
         (task == Task::Correction).then(|| ranks(reports)),
         points(best, reports, |report| report.best),
         points("At the given threshold", reports, |r| r.at_threshold),
         calibration(reports),
-        misses(reports),
-        (task == Task::Matching).then(|| speeds(reports)),
+        misses("Why rows went wrong", reports),
+        (task == Task::Matching).then(|| speeds("pairs/s", reports)),
     ];
     tables.into_iter().flatten().collect()
+}
+
+fn text_tables(reports: &[Report]) -> Vec<Table> {
+    let tables = [
+        fixes("By default", reports, |report| {
+            Vec::from_iter(report.at_default)
+        }),
+        fixes("At the given threshold", reports, |report| {
+            Vec::from_iter(report.at_threshold)
+        }),
+        fixes(
+            "By minimum confidence; 0 applies every first suggestion",
+            reports,
+            |report| {
+                let is_shown = |point: &CurvePoint| SHOWN_CONFIDENCES.contains(&point.threshold);
+                report.curve.iter().copied().filter(is_shown).collect()
+            },
+        ),
+        misses("Tokens that are wrong after the default fix", reports),
+        Some(speeds("rows/s", reports)),
+    ];
+    tables.into_iter().flatten().collect()
+}
+
+fn fixes(
+    title: &'static str,
+    reports: &[Report],
+    points: fn(&Report) -> Vec<CurvePoint>,
+) -> Option<Table> {
+    let row = |point: CurvePoint| {
+        vec![
+            score(point.threshold),
+            share(point.recall, point.recall_interval),
+            share_to(3, point.false_alarm_rate, point.false_alarm_interval),
+            share(point.precision, point.precision_interval),
+            count(point.true_positives + point.false_positives),
+        ]
+    };
+    let mut rows = Vec::new();
+    for (index, report) in reports.iter().enumerate() {
+        rows.extend(points(report).into_iter().map(|point| (index, row(point))));
+    }
+    (!rows.is_empty()).then(|| Table {
+        title,
+        headings: vec![
+            "confidence",
+            "wrong tokens fixed",
+            "right tokens broken",
+            "edits that are right",
+            "edits",
+        ],
+        rows,
+    })
 }
 
 fn ranks(reports: &[Report]) -> Table {
@@ -113,7 +170,7 @@ fn band_row(band: &ConfidenceBand, ceiling: f64, pairs: u32) -> Vec<String> {
     ]
 }
 
-fn misses(reports: &[Report]) -> Option<Table> {
+fn misses(title: &'static str, reports: &[Report]) -> Option<Table> {
     let all = reports.iter().flat_map(|report| &report.misses);
     let kinds: BTreeSet<MissKind> = all.map(|misses| misses.kind()).collect();
     let row = |report: &Report| {
@@ -122,16 +179,16 @@ fn misses(reports: &[Report]) -> Option<Table> {
         counts.map(count).collect()
     };
     (!kinds.is_empty()).then(|| Table {
-        title: "Why rows went wrong",
+        title,
         headings: kinds.iter().map(|&kind| miss_name(kind)).collect(),
         rows: reports.iter().map(row).enumerate().collect(),
     })
 }
 
-fn speeds(reports: &[Report]) -> Table {
+fn speeds(unit: &'static str, reports: &[Report]) -> Table {
     Table {
         title: "Speed",
-        headings: vec!["pairs/s"],
+        headings: vec![unit],
         rows: reports
             .iter()
             .map(|report| vec![speed(report)])
@@ -143,15 +200,17 @@ fn speeds(reports: &[Report]) -> Table {
 /// What the corpus holds, which is the same in every report.
 pub fn summary(task: Task, report: &Report) -> String {
     let positives = (report.best).map_or(0, |best| best.true_positives + best.false_negatives);
-    let (positive, negative) = match task {
-        Task::Correction => ("misspellings", "right words"),
-        Task::Matching => ("matches", "non-matches"),
+    let other_rows = report.pairs.saturating_sub(positives);
+    let (positive, negative, negatives) = match task {
+        Task::Correction => ("misspellings", "right words", other_rows),
+        Task::Matching => ("matches", "non-matches", other_rows),
+        Task::Text => ("wrong tokens", "right tokens", report.right_words),
     };
     format!(
         "Pairs scored: {} ({positive} {}, {negative} {}). Brackets hold 95% intervals.",
         count(report.pairs),
         count(positives),
-        count(report.pairs.saturating_sub(positives)),
+        count(negatives),
     )
 }
 
@@ -177,6 +236,9 @@ pub fn miss_name(kind: MissKind) -> &'static str {
         MissKind::FalseMatch => "false match",
         MissKind::MissedMatch => "missed match",
         MissKind::Refused => "too long or incomparable",
+        MissKind::Broken => "broken",
+        MissKind::Miscorrected => "miscorrected",
+        MissKind::LeftWrong => "left wrong",
     }
 }
 
@@ -203,13 +265,13 @@ pub fn percent(share: f64) -> String {
 }
 
 fn share(share: f64, interval: Option<Interval>) -> String {
+    share_to(1, share, interval)
+}
+
+fn share_to(places: usize, share: f64, interval: Option<Interval>) -> String {
     let Interval { low, high } = interval.unwrap_or_default();
-    format!(
-        "{} ({:.1}-{:.1})",
-        percent(share),
-        100.0 * low,
-        100.0 * high
-    )
+    let [share, low, high] = [share, low, high].map(|share| 100.0 * share);
+    format!("{share:.places$}% ({low:.places$}-{high:.places$})")
 }
 
 #[cfg(test)]

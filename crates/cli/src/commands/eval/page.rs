@@ -48,7 +48,13 @@ pub fn render(corpus: &str, task: Task, response: &EvaluateResponse) -> Result<S
                     }
                 }
                 footer {
-                    "TP, FP, TN and FN are true and false positives and negatives. "
+                    @if task == Task::Text {
+                        "Tokens are separated by spaces, and case is ignored. A threshold is a "
+                        "minimum confidence. Precision is the edits that are right, and recall the "
+                        "wrong tokens fixed. "
+                    } @else {
+                        "TP, FP, TN and FN are true and false positives and negatives. "
+                    }
                     "Speeds are for one thread. The best threshold is fitted to these very rows: "
                     "check it on others with --threshold."
                 }
@@ -63,6 +69,7 @@ fn verdict(task: Task, reports: &[Report]) -> Markup {
     let merit = |report: &Report| match task {
         Task::Correction => report.top1,
         Task::Matching => report.best.unwrap_or_default().f_measure,
+        Task::Text => report.at_default.unwrap_or_default().f_measure,
     };
     let leader = reports.iter().min_by(|a, b| merit(b).total_cmp(&merit(a)));
     html! {
@@ -78,6 +85,13 @@ fn verdict(task: Task, reports: &[Report]) -> Markup {
                     Task::Matching => {
                         ", with F " (format!("{:.3}", merit(leader))) " at threshold "
                         (figures::score(leader.best.unwrap_or_default().threshold)) "."
+                    }
+                    Task::Text => {
+                        @let point = leader.at_default.unwrap_or_default();
+                        ", which by default fixes " (figures::percent(point.recall))
+                        " of wrong tokens, and breaks "
+                        (figures::count(leader.right_words.saturating_sub(point.true_negatives)))
+                        " of " (figures::count(leader.right_words)) " right ones."
                     }
                 }
             }
@@ -167,6 +181,7 @@ fn details(task: Task, index: usize, report: &Report) -> Result<Markup> {
 fn examples(task: Task, misses: &Misses) -> Markup {
     let headings: &[&str] = match task {
         Task::Correction => &["line", "typed", "meant", "suggested", "score"],
+        Task::Text => &["line", "written", "meant", "changed to", "confidence"],
         Task::Matching => &["line", "a", "b", "score"],
     };
     html! {
@@ -179,7 +194,7 @@ fn examples(task: Task, misses: &Misses) -> Markup {
                         td { (example.line) }
                         td dir="auto" { (Escaped(&example.a)) }
                         td dir="auto" { (Escaped(&example.b)) }
-                        @if task == Task::Correction {
+                        @if task != Task::Matching {
                             td dir="auto" { (Escaped(&example.suggestion)) }
                         }
                         td { (example.score.map(figures::score).unwrap_or_default()) }
