@@ -3,11 +3,15 @@
 //! Both go through one decoder and one table reader. A word list is read whole or refused, since a
 //! lost word would be flagged ever after; a corpus reports the rows that it cannot use.
 //! `docs/files.md` describes the formats.
+//!
+//! Documents and streams of records are read as passages, which can be edited in place.
 
 mod aliases;
 mod corpus;
 mod count;
 mod error;
+mod passage;
+mod records;
 mod table;
 mod text;
 mod word_list;
@@ -15,4 +19,7 @@ mod word_list;
 pub use aliases::{Alias, read_aliases, separates_names};
 pub use corpus::{Corpus, LabelledPair, Pair, Unusable, read_corrections, read_matches};
 pub use error::{Fault, InputError};
+pub use passage::{Passage, Splice};
+pub use records::{Field, MAX_RECORD_BYTES, Malformed, Record, Records, RecordsError};
+pub use text::count_line_ends;
 pub use word_list::{Entry, read_word_list};

@@ -17,7 +17,7 @@ use crate::text::{
 /// How many rows down a header or a title may be.
 pub const HEAD_ROWS: usize = 10;
 /// On a tie, the earlier wins: it is the less likely to be part of a cell.
-const SEPARATORS: [char; 4] = ['\t', ';', '|', ','];
+pub const SEPARATORS: [char; 4] = ['\t', ';', '|', ','];
 
 /// Text, and how its cells are separated.
 #[derive(Clone, Copy)]
@@ -99,7 +99,8 @@ impl<'a> Table<'a> {
     }
 }
 
-fn separator_of<'a>(voters: impl Iterator<Item = &'a str>) -> char {
+/// The separator that most of these lines hold, or a space if there is none.
+pub fn separator_of<'a>(voters: impl Iterator<Item = &'a str>) -> char {
     let mut votes = [0_usize; SEPARATORS.len()];
     let mut lines = 0;
     for line in voters {
@@ -250,14 +251,18 @@ impl<'a> Rows<'a> {
         let raw = read
             .strip_suffix([self.table.separator, '\n', '\r'])
             .unwrap_or(read);
-        let inner = trim(raw).strip_prefix('"')?.strip_suffix('"')?;
-        if inner.split("\"\"").any(|part| part.contains('"')) {
-            return None;
-        }
+        between_quotes(raw)?;
         self.line += count_line_ends(raw);
         self.rest = &self.rest[raw.len()..];
         Some(trim(&String::from_utf8_lossy(&cell)).to_owned())
     }
+}
+
+/// What a cell's quotes enclose, if they enclose all of it and every quote within is doubled.
+pub fn between_quotes(cell: &str) -> Option<&str> {
+    let inner = trim(cell).strip_prefix('"')?.strip_suffix('"')?;
+    let has_stray = inner.split("\"\"").any(|part| part.contains('"'));
+    (!has_stray).then_some(inner)
 }
 
 /// Cuts at a `#` that stands alone, unlike those in `C#` and `#1`.

@@ -8,8 +8,19 @@ pub const LINE_ENDS: [char; 2] = ['\n', '\r'];
 /// Four times the columns of a spreadsheet, since spaces count too.
 const MAX_CELLS: usize = 65_536;
 
-/// Reads UTF-8 or, after a byte-order mark, UTF-16. Refuses a line too wide to split into cells.
+/// As [`decode_text`], and refuses a line too wide to split into cells.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, InputError> {
+    let text = decode_text(bytes)?;
+    match too_wide_at(&text) {
+        Some(offset) => {
+            Err(Fault::TooManyCells(MAX_CELLS).at(1 + count_line_ends(&text[..offset])))
+        }
+        None => Ok(text),
+    }
+}
+
+/// Reads UTF-8 or, after a byte-order mark, UTF-16.
+pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>, InputError> {
     let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     let line_at = |offset| 1 + count_line_ends(&text[..offset]);
     if let Some(offset) = text.find('\0') {
@@ -24,10 +35,7 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, InputError> {
             encoding: encoding.name(),
         });
     }
-    match too_wide_at(&text) {
-        Some(offset) => Err(Fault::TooManyCells(MAX_CELLS).at(line_at(offset))),
-        None => Ok(text),
-    }
+    Ok(text)
 }
 
 /// Where a line first passes [`MAX_CELLS`], counting all that could separate cells.
