@@ -4,11 +4,16 @@
 
 mod admin;
 mod authoring;
+mod check_files;
 mod cli;
 mod compare;
 mod correct;
 mod dictionaries;
 mod evaluate;
+mod evaluate_texts;
+mod filter;
+mod fix_files;
+mod fix_records;
 mod harness;
 mod lifecycle;
 mod plugin_kit;
@@ -16,4 +21,6 @@ mod plugins;
 mod ranking;
 mod stream;
 mod swapping;
+mod text_cases;
+mod texts;
 mod training;

@@ -2,10 +2,12 @@
 
 mod backend;
 mod commands;
+mod formats;
 mod lines;
 mod options;
 mod output;
 mod resources;
+mod sources;
 mod target;
 
 use std::io::{self, ErrorKind};

@@ -1,9 +1,12 @@
 //! The subcommands, one file each.
 
+mod check;
 mod compare;
+mod complete;
 mod correct;
 mod dict;
 mod eval;
+mod fix;
 mod plugin;
 mod serve;
 mod train;
@@ -19,6 +22,9 @@ pub use plugin::report_refused;
 pub enum Command {
     Serve(serve::Serve),
     Correct(correct::Correct),
+    Check(check::Check),
+    Fix(fix::Fix),
+    Complete(complete::Complete),
     Compare(compare::Compare),
     Eval(eval::Eval),
     Train(train::Train),
@@ -33,6 +39,9 @@ impl Command {
         match self {
             Self::Serve(command) => command.run(),
             Self::Correct(command) => command.run(),
+            Self::Check(command) => command.run(),
+            Self::Fix(command) => command.run(),
+            Self::Complete(command) => command.run(),
             Self::Compare(command) => command.run(),
             Self::Eval(command) => command.run(),
             Self::Train(command) => command.run(),
