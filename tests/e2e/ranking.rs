@@ -103,7 +103,6 @@ fn a_word_spelt_by_ear_is_found_past_any_bound() {
 }
 
 #[test]
-#[ignore = "at the default limit, the shortlist for fone drops phone"]
 fn a_sound_alike_is_offered_among_many_near_words() {
     let found = suggest(&Sandbox::new(), "fone");
     assert!(words(&found).contains(&"phone"), "{found:?}");

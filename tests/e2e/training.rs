@@ -119,7 +119,7 @@ fn bigrams_choose_where_a_missing_space_goes() {
         let output = sandbox.succeeds("correct --limit 1 --dictionary xx=xx.dict carstrip");
         assert_eq!(output, format!("carstrip -> {pair}\n"));
     }
-    sandbox.write("bigrams.txt", "the car\t20\ntrip\t5\n");
+    sandbox.write("bigrams.txt", "the car\t20\nthe car trip\t5\n");
     let build = "dict build words.txt --bigrams bigrams.txt --output xx.dict";
     sandbox.fails(build, &["bigrams.txt", "line 2", "two words"]);
 }

@@ -1,5 +1,6 @@
 //! The keys of a dictionary: exact look-up, and the choice between the two searches.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use bytes::Bytes;
@@ -9,9 +10,10 @@ use smallvec::SmallVec;
 
 use crate::automaton::Automaton;
 use crate::columns::Strings;
+use crate::crown::Crown;
 use crate::file::{FileReader, FileWriter, FormatError, Tag};
 use crate::scan::Scan;
-use crate::{MAX_BOUND, Match, Reach, walk};
+use crate::{Edits, MAX_BOUND, Match, Reach, prefix, walk};
 
 const FST: Tag = *b"kfst";
 const KEYS: [Tag; 2] = [*b"ktxt", *b"koff"];
@@ -24,6 +26,7 @@ pub struct Index {
     pub(crate) fst: Fst<Bytes>,
     pub(crate) keys: Strings,
     scan: OnceLock<Scan>,
+    crown: OnceLock<Crown>,
     level: Level,
 }
 
@@ -53,6 +56,7 @@ impl Index {
             fst,
             keys,
             scan: OnceLock::new(),
+            crown: OnceLock::new(),
             level: Level::new(),
         })
     }
@@ -100,6 +104,7 @@ impl Index {
                 .search(self.level, &self.keys, &query, reach, found);
         }
         if same_initial {
+            self.keys.fetch(found[first..].iter().map(|found| found.id));
             let differs = |found: &mut Match| {
                 self.keys.get(found.id).chars().next() != query.first().copied()
             };
@@ -110,6 +115,26 @@ impl Index {
     /// The keys that `text` starts with, shortest first: each one's length in bytes, and its id.
     pub fn prefixes<'a>(&'a self, text: &'a str) -> impl Iterator<Item = (usize, u32)> + 'a {
         walk::prefixes(&self.fst, text)
+    }
+
+    /// The ids of the keys that start with something within `bound` edits of `query`, as rising
+    /// ranges that do not overlap.
+    ///
+    /// # Panics
+    ///
+    /// If the bound is over [`MAX_BOUND`].
+    pub fn starting_near(&self, query: &str, bound: u8, edits: Edits) -> Vec<Range<u32>> {
+        assert!(bound <= MAX_BOUND, "bound {bound} is over {MAX_BOUND}");
+        prefix::search(self.crown(), query, bound, edits)
+    }
+
+    /// Builds the table of [`Index::starting_near`] now, instead of during its first call.
+    pub fn warm_starts(&self) {
+        self.crown();
+    }
+
+    fn crown(&self) -> &Crown {
+        self.crown.get_or_init(|| Crown::new(self.fst.clone()))
     }
 
     pub(crate) fn scan(&self) -> &Scan {

@@ -2,15 +2,17 @@
 //!
 //! A key's id is its rank in byte order. Two searches give the same answers: the `walk` runs an
 //! automaton down the FST and needs no set-up, and the `scan` runs it on hundreds of keys at once.
-//! [`Index::search`] picks between them.
+//! [`Index::search`] picks between them. [`Index::starting_near`] searches the starts of keys.
 
 mod alphabet;
 mod automaton;
 mod bitmaps;
 mod columns;
+mod crown;
 mod file;
 mod index;
 mod kernel;
+mod prefix;
 mod scan;
 mod sliced;
 mod walk;

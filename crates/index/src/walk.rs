@@ -37,26 +37,48 @@ fn visit(at: Cursor<'_>, automaton: &Automaton<'_>, state: &State, found: &mut V
         Some(labels) => labels
             .filter_map(|label| Some((label, at.child(label)?)))
             .for_each(|(label, child)| enter(label, child)),
-        None => at.each_child(&mut [0; 4], 0, &mut enter),
+        None => at.each_child(enter),
     }
 }
 
 /// A place in the FST, moved by characters although its edges are UTF-8 bytes.
 #[derive(Clone, Copy)]
-struct Cursor<'a> {
+pub struct Cursor<'a> {
     fst: &'a Fst<Bytes>,
     node: Node<'a>,
-    /// The sum of the outputs on the way here.
+    /// The sum of the outputs on the way here, which is the id of the first key below.
     id: u64,
 }
 
 impl<'a> Cursor<'a> {
-    fn root(fst: &'a Fst<Bytes>) -> Self {
+    pub fn root(fst: &'a Fst<Bytes>) -> Self {
         Self {
             fst,
             node: fst.root(),
             id: 0,
         }
+    }
+
+    /// The place that [`Cursor::address`] and [`Cursor::first_id`] describe.
+    pub fn resume(fst: &'a Fst<Bytes>, address: u32, first_id: u32) -> Self {
+        let (node, id) = (fst.node(address as usize), first_id.into());
+        Self { fst, node, id }
+    }
+
+    pub fn address(&self) -> u32 {
+        self.node.addr() as u32
+    }
+
+    pub fn first_id(&self) -> u32 {
+        self.id as u32
+    }
+
+    /// The id of the last key below.
+    pub fn last_id(mut self) -> u32 {
+        while let Some(last) = self.node.len().checked_sub(1) {
+            self = self.follow(last).1;
+        }
+        self.first_id()
     }
 
     fn key_id(&self) -> Option<u32> {
@@ -70,7 +92,7 @@ impl<'a> Cursor<'a> {
         (edge.inp, Self { node, id, ..*self })
     }
 
-    fn child(self, label: char) -> Option<Self> {
+    pub fn child(self, label: char) -> Option<Self> {
         let by_byte = |at: Self, byte| Some(at.follow(at.node.find_input(byte)?).1);
         label
             .encode_utf8(&mut [0; 4])
@@ -78,14 +100,19 @@ impl<'a> Cursor<'a> {
             .try_fold(self, by_byte)
     }
 
+    /// Calls `enter` for each character that can follow, in order.
+    pub fn each_child(&self, mut enter: impl FnMut(char, Self)) {
+        self.each_ending(&mut [0; 4], 0, &mut enter);
+    }
+
     /// Calls `enter` for each character that starts with the first `read` of `bytes`.
-    fn each_child(&self, bytes: &mut [u8; 4], read: usize, enter: &mut impl FnMut(char, Self)) {
+    fn each_ending(&self, bytes: &mut [u8; 4], read: usize, enter: &mut impl FnMut(char, Self)) {
         for edge in 0..self.node.len() {
             let (byte, child) = self.follow(edge);
             bytes[read] = byte;
             match str::from_utf8(&bytes[..=read]) {
                 Ok(label) => label.chars().for_each(|label| enter(label, child)),
-                Err(_) if read + 1 < bytes.len() => child.each_child(bytes, read + 1, enter),
+                Err(_) if read + 1 < bytes.len() => child.each_ending(bytes, read + 1, enter),
                 Err(_) => {}
             }
         }

@@ -1,11 +1,12 @@
 //! How likely a word is after another.
 //!
-//! The estimate is Witten and Bell's (1991): `P(b | a) = seen(a, b) + unseen(a) · P(b)`, where
-//! `unseen(a)` is larger the more different words follow `a`. `P(b)` is the dictionary's own, and
-//! words are found by hash, so the counts need not share the dictionary's scale or its words.
+//! `P(b | a) = seen(a, b) + unseen(a) · P(b)`. Where the count of `a` is given, `unseen(a)` is the
+//! share of it that no pair accounts for; otherwise it is Witten and Bell's estimate (1991). `P(b)`
+//! is the dictionary's own, and words are found by hash, so the counts need not share the
+//! dictionary's scale or its words.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use bytes::Bytes;
@@ -14,7 +15,7 @@ use spelld_input::Entry;
 
 use crate::DictionaryError;
 use crate::fold::{fold, normalize};
-use crate::hashed::{HashedTable, mix};
+use crate::hashed::{HashedTable, hash_key, mix};
 
 const TABLE: Tag = *b"tabl";
 /// A share is stored as its negated logarithm, in these steps.
@@ -34,17 +35,21 @@ struct Followers {
     total: f64,
     distinct: f64,
     least: Option<u64>,
+    /// The count of the word itself.
+    given: Option<u64>,
 }
 
 impl Followers {
-    /// As if each follower had once been new, at the count of the rarest.
     fn unseen(&self) -> f64 {
-        self.distinct * self.least.unwrap_or(1) as f64
+        // As if each follower had once been new, at the count of the rarest.
+        let estimate = self.distinct * self.least.unwrap_or(1) as f64;
+        self.given
+            .map_or(estimate, |given| (given as f64 - self.total).max(estimate))
     }
 }
 
 impl Bigrams {
-    /// Loads a word list whose entries are pairs of words.
+    /// Loads a word list whose entries are pairs of words, or single words for their totals.
     pub fn load(path: &Path) -> Result<Self, DictionaryError> {
         DictionaryError::reading(path, |bytes| {
             Self::from_entries(&spelld_input::read_word_list(&bytes)?)
@@ -54,25 +59,30 @@ impl Bigrams {
     /// Compiles pairs of words in any order. The counts of repeats add up.
     pub fn from_entries(entries: &[Entry]) -> Result<Self, DictionaryError> {
         let mut counts = HashMap::<(u64, u64), u64>::new();
+        let mut totals = HashMap::<u64, u64>::new();
         for entry in entries {
             let normalized = normalize(&entry.word);
             let folded = fold(&normalized);
-            let [first, second] = folded.split_whitespace().map(hash).collect::<Vec<_>>()[..]
-            else {
-                return Err(DictionaryError::NotBigram { line: entry.line });
+            let count = match folded.split_whitespace().map(hash_key).collect::<Vec<_>>()[..] {
+                [first, second] => counts.entry((first, second)).or_default(),
+                [word] => totals.entry(word).or_default(),
+                _ => return Err(DictionaryError::NotBigram { line: entry.line }),
             };
-            let count = counts.entry((first, second)).or_default();
             *count = count.saturating_add(entry.count.unwrap_or(1).max(1));
+        }
+        if let (true, Some(entry)) = (counts.is_empty(), entries.first()) {
+            return Err(DictionaryError::NotBigram { line: entry.line });
         }
         let mut counts: Vec<_> = counts.into_iter().collect();
         counts.sort_unstable_by_key(|&(pair, count)| (Reverse(count), pair));
 
-        let mut after = std::collections::BTreeMap::<u64, Followers>::new();
+        let mut after = BTreeMap::<u64, Followers>::new();
         for &((first, _), count) in &counts {
             let followers = after.entry(first).or_default();
             followers.total += count as f64;
             followers.distinct += 1.0;
             followers.least = Some(count);
+            followers.given = totals.get(&first).copied();
         }
         let entry = |first, second, count: f64| {
             let share = count / (after[&first].total + after[&first].unseen());
@@ -108,7 +118,7 @@ impl Bigrams {
     /// The pointwise mutual information of two keys: the logarithm of how many times likelier
     /// `second` is after `first` than anywhere, where its log frequency is `log_frequency`.
     pub fn affinity(&self, first: &str, second: &str, log_frequency: f32) -> f32 {
-        let first = hash(first);
+        let first = hash_key(first);
         let log_share = |second| {
             self.shares
                 .get(mix(first, second))
@@ -117,17 +127,8 @@ impl Bigrams {
         let Some(unseen) = log_share(UNSEEN) else {
             return 0.0;
         };
-        log_share(hash(second)).map_or(unseen, |seen| {
+        log_share(hash_key(second)).map_or(unseen, |seen| {
             ((seen - log_frequency).exp() + unseen.exp()).ln()
         })
     }
-}
-
-fn hash(key: &str) -> u64 {
-    let word = |chunk: &[u8]| {
-        chunk
-            .iter()
-            .fold(0, |word, &byte| word << 8 | u64::from(byte))
-    };
-    key.as_bytes().chunks(8).map(word).fold(1, mix)
 }

@@ -18,6 +18,7 @@ pub enum Case {
 }
 
 impl Case {
+    /// The pattern of `word`.
     pub fn of(word: &str) -> Self {
         match word.chars().filter(|c| c.is_uppercase()).count() {
             0 => Self::Lower,

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::iter::successors;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -11,14 +12,16 @@ use spelld_input::{Entry, InputError};
 use zerocopy::little_endian::{F32, U32, U64};
 use zerocopy::{FromBytes, Immutable, IntoBytes, Unaligned};
 
+use crate::peaks::Peaks;
 use crate::typo::{Model, SoundIndex};
-use crate::{Bigrams, LengthError, compile, fold};
+use crate::{Bigrams, LengthError, RareWords, compile, fold};
 
 pub const KEY_RECORDS: Tag = *b"krec";
 pub const SPELLING_RECORDS: Tag = *b"srec";
 pub const SPELLING_TEXTS: [Tag; 2] = [*b"stxt", *b"soff"];
 /// Optional sections, in the order in which they follow the others.
 const BIGRAMS: Tag = *b"bgrm";
+const RARE: Tag = *b"rare";
 const MODEL: Tag = *b"modl";
 const SOUNDS: Tag = *b"snds";
 
@@ -132,9 +135,11 @@ pub struct Dictionary {
     spellings: Column<SpellingRecord>,
     texts: Strings,
     bigrams: Option<Bigrams>,
+    rare: Option<RareWords>,
     model: Model,
     /// Stored beside a trained model, and otherwise derived when first needed.
     sounds: OnceLock<SoundIndex>,
+    peaks: OnceLock<Peaks>,
 }
 
 impl Dictionary {
@@ -195,8 +200,10 @@ impl Dictionary {
             .transpose()?;
         Ok(Self {
             bigrams: optional(BIGRAMS).map(Bigrams::open).transpose()?,
+            rare: optional(RARE).map(RareWords::open).transpose()?,
             model: optional(MODEL).map_or_else(|| Ok(Model::neutral()), Model::open_trusted)?,
             sounds: sounds.map_or_else(OnceLock::new, OnceLock::from),
+            peaks: OnceLock::new(),
             file,
             index,
             keys,
@@ -218,6 +225,11 @@ impl Dictionary {
         self.with_sections(&[(BIGRAMS, bigrams.as_bytes())])
     }
 
+    /// The same words, and these rare ones, which a fix leaves alone.
+    pub fn with_rare_words(&self, rare: &RareWords) -> Self {
+        self.with_sections(&[(RARE, rare.as_bytes())])
+    }
+
     fn with_sections(&self, new: &[(Tag, &[u8])]) -> Self {
         let rebuilt = FileReader::open_trusted(self.file.clone()).and_then(|old| {
             let kept = old
@@ -225,7 +237,7 @@ impl Dictionary {
                 .filter(|(tag, _)| new.iter().all(|(other, _)| other != tag));
             let mut sections: Vec<_> = kept.chain(new.iter().copied()).collect();
             sections.sort_by_key(|(tag, _)| {
-                [BIGRAMS, MODEL, SOUNDS]
+                [BIGRAMS, RARE, MODEL, SOUNDS]
                     .iter()
                     .position(|other| other == tag)
             });
@@ -248,8 +260,22 @@ impl Dictionary {
         self.bigrams.as_ref()
     }
 
+    /// The words that a fix leaves alone, if the dictionary lists any.
+    pub fn rare_words(&self) -> Option<&RareWords> {
+        self.rare.as_ref()
+    }
+
     pub(crate) fn sounds(&self) -> &SoundIndex {
         self.sounds.get_or_init(|| SoundIndex::of(self))
+    }
+
+    fn peaks(&self) -> &Peaks {
+        self.peaks.get_or_init(|| Peaks::new(&self.keys))
+    }
+
+    /// The keys in `ranges` that may be suggested, commonest first and then in order.
+    pub(crate) fn commonest(&self, ranges: Vec<Range<u32>>) -> impl Iterator<Item = u32> {
+        self.peaks().descending(&self.keys, ranges)
     }
 
     /// The compiled file.
@@ -270,6 +296,8 @@ impl Dictionary {
     pub fn warm(&self) {
         self.index.warm();
         self.sounds().warm();
+        self.index.warm_starts();
+        self.peaks();
     }
 
     /// A word in one case and one normal form, as search compares it.
@@ -302,6 +330,13 @@ impl Dictionary {
             count: self.spellings[at as usize].count.get(),
             never_suggest: has(at, SpellingRecord::NEVER_SUGGEST),
         }))
+    }
+
+    /// Brings the text and frequency of the keys `ids` into the cache.
+    #[inline]
+    pub(crate) fn fetch(&self, ids: impl Iterator<Item = u32> + Clone) {
+        self.keys.fetch(ids.clone());
+        self.index.keys().fetch(ids);
     }
 
     /// The logarithm of the key's share of all counts, or `None` if it is never suggested.

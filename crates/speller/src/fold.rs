@@ -10,6 +10,8 @@ use crate::MAX_WORD_CHARS;
 
 /// The typographer's apostrophe, and the one that counts as a letter.
 pub const CURLY_APOSTROPHES: [char; 2] = ['\u{2019}', '\u{2BC}'];
+/// Every character that is read as an apostrophe.
+pub const APOSTROPHES: [char; 3] = ['\'', CURLY_APOSTROPHES[0], CURLY_APOSTROPHES[1]];
 /// No word within the limit takes more, however it is encoded.
 const MAX_WORD_BYTES: usize = 64 * MAX_WORD_CHARS;
 

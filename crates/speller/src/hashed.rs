@@ -22,6 +22,16 @@ pub fn mix(hash: u64, value: u64) -> u64 {
     (product >> 64) as u64 ^ product as u64
 }
 
+/// The hash of a folded word.
+pub fn hash_key(key: &str) -> u64 {
+    let word = |chunk: &[u8]| {
+        chunk
+            .iter()
+            .fold(0, |word, &byte| word << 8 | u64::from(byte))
+    };
+    key.as_bytes().chunks(8).map(word).fold(1, mix)
+}
+
 #[derive(FromBytes, IntoBytes, Immutable, Unaligned)]
 #[repr(C)]
 struct Bucket<const N: usize> {

@@ -102,6 +102,7 @@ impl Layers {
         let mut found = Vec::with_capacity(64);
         for layer in self.iter() {
             layer.index().search(key, reach, &mut found);
+            layer.fetch(found.iter().map(|found| found.id));
             hits.reserve(found.len());
             hits.extend(
                 found

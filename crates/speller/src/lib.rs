@@ -6,18 +6,27 @@
 mod bigrams;
 mod case;
 mod compile;
+mod complete;
 mod confidence;
 mod dictionary;
 mod fold;
 mod hashed;
 mod layers;
+mod lexicon;
+mod peaks;
 mod rank;
+mod rare;
+mod slips;
 mod speller;
 pub mod typo;
 
 pub use bigrams::Bigrams;
 pub use dictionary::{Dictionary, DictionaryError, Spelling};
-pub use fold::LengthError;
+pub use case::{Case, restyle};
+pub use fold::{APOSTROPHES, LengthError};
+pub use lexicon::Word;
+pub use slips::{Likeness, Slip};
+pub use rare::RareWords;
 pub use spelld_index::MAX_BOUND as MAX_DISTANCE;
 pub use speller::{CorrectError, Correction, Settings, Speller, Suggestion};
 

@@ -84,10 +84,10 @@ pub enum CorrectError {
 /// A dictionary, a metric and settings. It is cheap to make and to clone.
 #[derive(Clone)]
 pub struct Speller {
-    layers: Layers,
+    pub(crate) layers: Layers,
     /// `None` ranks by the dictionary's error model.
     scorer: Option<Arc<dyn Scorer>>,
-    settings: Settings,
+    pub(crate) settings: Settings,
 }
 
 impl Speller {
@@ -129,6 +129,22 @@ impl Speller {
         Ok(self)
     }
 
+    /// The same speller with other settings.
+    pub fn with_settings(mut self, settings: Settings) -> Self {
+        self.settings = settings;
+        self
+    }
+
+    /// How it searches, and how much it returns.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Whether it orders suggestions by their confidence, as `typo` does.
+    pub fn ranks_by_confidence(&self) -> bool {
+        self.scorer.is_none()
+    }
+
     /// The dictionary, without the extra words.
     pub fn dictionary(&self) -> &Dictionary {
         &self.layers.base
@@ -151,16 +167,12 @@ impl Speller {
             None => typo::rank(&self.layers, &typed, &key, known, &self.settings),
         };
         let mut suggestions = self.spell(&ranked, &typed);
-        if let Some(apostrophe) = word.matches(CURLY_APOSTROPHES).next() {
-            for suggestion in &mut suggestions {
-                suggestion.word = suggestion.word.replace('\'', apostrophe);
-            }
-        }
+        match_apostrophes(&mut suggestions, word);
         Ok(Correction { known, suggestions })
     }
 
     /// Writes ranked keys as words, each once, up to the limit.
-    fn spell(&self, ranked: &[Ranked<'_>], typed: &str) -> Vec<Suggestion> {
+    pub(crate) fn spell(&self, ranked: &[Ranked<'_>], typed: &str) -> Vec<Suggestion> {
         let pattern = Case::of(typed);
         let mut suggestions: Vec<Suggestion> = Vec::with_capacity(ranked.len());
         for Ranked {
@@ -203,6 +215,15 @@ impl Speller {
         }
         suggestions.truncate(self.settings.limit);
         suggestions
+    }
+}
+
+/// Curls the suggestions' apostrophes if those of `written` are curly.
+pub(crate) fn match_apostrophes(suggestions: &mut [Suggestion], written: &str) {
+    if let Some(apostrophe) = written.matches(CURLY_APOSTROPHES).next() {
+        for suggestion in suggestions {
+            suggestion.word = suggestion.word.replace('\'', apostrophe);
+        }
     }
 }
 

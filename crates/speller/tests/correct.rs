@@ -45,11 +45,12 @@ fn suggested(speller: &Speller, word: &str) -> Vec<String> {
 fn the_embedded_dictionary_is_compiled_from_its_source() {
     let source = Dictionary::load("dictionaries/en/words.tsv".as_ref()).unwrap();
     let model = Model::load("dictionaries/en/en.model".as_ref()).unwrap();
-    // The bigrams have no source but the recipe's package.
+    // These two have no source but the recipe's packages.
     let english = Dictionary::english();
     let compiled = source
         .with_model(&model)
-        .with_bigrams(english.bigrams().unwrap());
+        .with_bigrams(english.bigrams().unwrap())
+        .with_rare_words(english.rare_words().unwrap());
     assert!(
         compiled.as_bytes() == english.as_bytes(),
         "run the recipe again"

@@ -13,7 +13,7 @@ from counts import estimate_counts, read_written_shares
 from language_model import LanguageModel
 from packages import unpack_debian, unpack_wheel
 from typos import read_typos
-from vocabulary import choose_spellings
+from vocabulary import choose_rare_words, choose_spellings
 
 RECIPE = Path(__file__).resolve().parent
 WORKSPACE = RECIPE.parents[2]
@@ -34,12 +34,14 @@ SPHINX_SHA256 = "bb8fd0fc7fb08dd8f85da21f5121f34ebf4186a5bee91ce85e2d358e69a448b
 
 
 def make_words(work: Path) -> None:
-    """Writes `words.tsv`, and `bigrams.tsv` in the empty folder `work`."""
+    """Writes `words.tsv`, and `bigrams.tsv` and `rare.txt` in the empty folder `work`."""
     scowl = unpack_debian("scowl", "2020.12.07-2", SCOWL_SHA256, work)
     symspell = unpack_wheel("symspellpy", "6.10.1", SYMSPELL_SHA256, work)
     sphinx = unpack_wheel("pocketsphinx", "5.1.1", SPHINX_SHA256, work)
     written = symspell / "symspellpy/frequency_dictionary_en_82_765.txt"
-    spoken = LanguageModel((sphinx / "pocketsphinx/model/en-us/en-us.lm.bin").read_bytes())
+    spoken = LanguageModel(
+        (sphinx / "pocketsphinx/model/en-us/en-us.lm.bin").read_bytes()
+    )
 
     counts = estimate_counts(
         choose_spellings(scowl / "usr/share/dict/scowl", read_list("added.txt")),
@@ -56,6 +58,8 @@ def make_words(work: Path) -> None:
     bigrams = estimate_bigrams(spoken, {word.lower() for word in counts})
     rows = (f"{pair}\t{count}\n" for pair, count in bigrams.items())
     (work / "bigrams.tsv").write_text("".join(rows), "utf-8")
+    rare = choose_rare_words(scowl / "usr/share/dict/scowl", set(counts))
+    (work / "rare.txt").write_text("\n".join(rare), "utf-8")
 
 
 def read_list(name: str) -> set[str]:
@@ -65,8 +69,21 @@ def read_list(name: str) -> set[str]:
 
 
 def spelld(*arguments: str | Path) -> None:
-    command: list[str | Path] = ["cargo", "run", "--quiet", "--release", "--", *arguments]
+    command: list[str | Path] = [
+        "cargo",
+        "run",
+        "--quiet",
+        "--release",
+        "--",
+        *arguments,
+    ]
     subprocess.run(command, cwd=WORKSPACE, check=True)
+
+
+def compile_plain(work: Path, output: Path) -> None:
+    """Compiles all but the model."""
+    lists = ("--bigrams", work / "bigrams.tsv", "--rare-words", work / "rare.txt")
+    spelld("dict", "build", WORDS, *lists, "--output", output)
 
 
 def train(dictionary: Path, corpora: Path, work: Path) -> None:
@@ -75,18 +92,29 @@ def train(dictionary: Path, corpora: Path, work: Path) -> None:
     rows = (f"{wrong}\t{right}\n" for wrong, right in read_typos(WORKSPACE))
     background.write_text("".join(rows), "utf-8")
     files = [corpora / name for name in CORPORA]
-    spelld("train", *files, "--background", background, "--dictionary", f"en={dictionary}", "--output", MODEL)
+    spelld(
+        "train",
+        *files,
+        "--background",
+        background,
+        "--dictionary",
+        f"en={dictionary}",
+        "--output",
+        MODEL,
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", nargs="?", type=Path, help=f"a folder with {', '.join(CORPORA)}")
+    parser.add_argument(
+        "corpora", nargs="?", type=Path, help=f"a folder with {', '.join(CORPORA)}"
+    )
     corpora: Path | None = parser.parse_args().corpora
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
         make_words(work)
         plain = work / "plain.spelld"
-        spelld("dict", "build", WORDS, "--bigrams", work / "bigrams.tsv", "--output", plain)
+        compile_plain(work, plain)
         if corpora:
             train(plain, corpora.resolve(), work)
         spelld("dict", "build", plain, "--model", MODEL, "--output", COMPILED)

@@ -14,6 +14,10 @@ STANDARD_LISTS = {"english", "american", "british", "british_z"}
 # Spellings that SCOWL rates "almost equal" to the standard one. Its second level of
 # variants is left out: it has `heros` and `cigaret`.
 VARIANT_LISTS = {"variant_1", "british_variant_1"}
+# Words up to this size are flagged but never rewritten, unless they are so short that
+# they are far likelier to be slips (`wich`, `belive`).
+LARGEST_RARE_SIZE = 80
+SHORTEST_RARE_WORD = 7
 ROMAN_NUMERALS = "special-roman-numerals"
 
 
@@ -26,6 +30,15 @@ def choose_spellings(scowl: Path, added: set[str]) -> dict[str, int]:
             for spelling in (word, strip_accents(word)):
                 sizes[spelling] = min(size, sizes.get(spelling, size))
     return sizes
+
+
+def choose_rare_words(scowl: Path, accepted: set[str]) -> list[str]:
+    """Gives the real words, in any variant spelling, that are not `accepted`."""
+    lists = scowl.glob("*-words.*")
+    chosen = (path for path in lists if int(path.suffix[1:]) <= LARGEST_RARE_SIZE)
+    words = {word for path in chosen for word in path.read_text("utf-8").split()}
+    rare = words - accepted
+    return sorted(w for w in rare if len(w) >= SHORTEST_RARE_WORD and "'" not in w)
 
 
 def strip_accents(word: str) -> str:

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Args, Subcommand};
 use spelld_speller::typo::Model;
-use spelld_speller::{Bigrams, Dictionary};
+use spelld_speller::{Bigrams, Dictionary, RareWords};
 
 use crate::output::Escaped;
 use crate::target::Target;
@@ -46,6 +46,10 @@ pub struct Build {
     #[arg(long, value_name = "FILE")]
     bigrams: Option<PathBuf>,
 
+    /// Real words that are too rare to accept: they are reported, but `fix` leaves them alone
+    #[arg(long, value_name = "FILE")]
+    rare_words: Option<PathBuf>,
+
     /// The file to write; it is replaced whole or not at all
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
@@ -59,11 +63,15 @@ impl Build {
             [&self.input]
                 .into_iter()
                 .chain(&self.model)
-                .chain(&self.bigrams),
+                .chain(&self.bigrams)
+                .chain(&self.rare_words),
         )?;
         let mut dictionary = Dictionary::load(&self.input)?;
         if let Some(path) = &self.bigrams {
             dictionary = dictionary.with_bigrams(&Bigrams::load(path)?);
+        }
+        if let Some(path) = &self.rare_words {
+            dictionary = dictionary.with_rare_words(&RareWords::load(path)?);
         }
         if let Some(path) = &self.model {
             dictionary = dictionary.with_model(&Model::load(path)?);

@@ -116,6 +116,7 @@ fn sound_alikes<'a>(layers: &'a Layers, typed: &Typed<'_>, edits: u8) -> Vec<Hit
         let ids = layer
             .sounds()
             .alikes(sound::text(&typed.sound.skeleton), edits, each);
+        layer.fetch(ids.iter().copied());
         hits.reserve(ids.len());
         hits.extend(ids.into_iter().filter_map(|id| layers.hit(layer, id, 0)));
     }

@@ -24,6 +24,8 @@ mod sound_index;
 mod study;
 
 pub use compare::Comparer;
+pub(crate) use features::Typed;
+pub(crate) use gather::Source;
 pub use features::{FEATURES, GLANCE};
 pub use model::{HIDDEN, Model, Ranking, Shortlist};
 pub use network::{Network, softmax};

@@ -28,7 +28,7 @@ pub type Ranking = Network<FEATURES, HIDDEN>;
 /// What the `typo` metric knows of how people misspell.
 pub struct Model {
     file: Bytes,
-    pub(super) rewrites: Rewrites,
+    pub(crate) rewrites: Rewrites,
     pub(super) shortlist: Shortlist,
     pub(super) ranking: Box<Ranking>,
 }

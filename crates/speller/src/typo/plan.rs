@@ -37,18 +37,16 @@ pub fn rounds(key: &str, max_distance: Option<u8>) -> impl Iterator<Item = Round
         convincing_lead,
     };
     let if_long = |lead| if is_long { lead } else { ONLY_IF_EMPTY };
-    let sound = |edits| Source::Sound {
-        edits,
-        past: USUAL_BOUND,
-    };
+    let sound = |edits, past| Source::Sound { edits, past };
     let first = round(
         Source::Within(max_distance.unwrap_or(USUAL_BOUND).min(MAX_DISTANCE)),
         10,
         ALWAYS,
     );
     let wider = [
-        round(sound(0), 3, ALWAYS),
-        round(sound(1), 6, if_long(3.0)),
+        // Also those within the bound, which a crowd of nearer words may have kept off the shortlist.
+        round(sound(0, 1), 3, ALWAYS),
+        round(sound(1, USUAL_BOUND), 6, if_long(3.0)),
         round(Source::Far(3), 5, if_long(4.0)),
         round(Source::Far(4), 5, if_long(1.0)),
         round(Source::Within(widest), 5, ONLY_IF_EMPTY),

@@ -1,7 +1,7 @@
 //! Scores one word's candidates, round by round, and turns the scores into confidences.
 
 use super::features::Typed;
-use super::gather::{Choice, shortlist, splits};
+use super::gather::{Choice, Source, shortlist, splits};
 use super::model::Model;
 use super::network::softmax;
 use super::plan::rounds;
@@ -55,11 +55,23 @@ pub fn rank<'a>(
     }
     for round in rounds(key, settings.max_distance) {
         if ranker.lead() <= round.convincing_lead {
-            let hits = round.source.hits(layers, &ranker.typed, settings.edits());
+            let mut hits = round.source.hits(layers, &ranker.typed, settings.edits());
+            if matches!(round.source, Source::Sound { .. }) {
+                hits.retain(|hit| resembles(key, hit) && !ranker.has(&Choice::word(*hit)));
+            }
             ranker.add_best(&hits, round.scored + wanted - USUAL_LIMIT, wanted);
         }
     }
     ranker.finish(known, settings.limit)
+}
+
+/// Whether a sound-alike keeps a quarter of its letters or more: `zzzzzz` is not `so`.
+fn resembles(key: &str, hit: &Hit<'_>) -> bool {
+    let longer = key
+        .chars()
+        .count()
+        .max(hit.candidate.text().chars().count());
+    4 * hit.candidate.edits() as usize <= 3 * longer
 }
 
 impl<'a> Ranker<'a, '_> {
@@ -79,9 +91,13 @@ impl<'a> Ranker<'a, '_> {
         }
     }
 
+    fn has(&self, choice: &Choice<'a>) -> bool {
+        self.scored.iter().any(|(_, other)| other.is_same(choice))
+    }
+
     /// Scores a choice, unless another source or layer gave it before.
     fn add(&mut self, choice: Choice<'a>) {
-        if !self.scored.iter().any(|(_, other)| other.is_same(&choice)) {
+        if !self.has(&choice) {
             let features = self.typed.features(&choice, &self.model.rewrites);
             self.scored
                 .push((self.model.ranking.score(&features), choice));

@@ -1,0 +1,92 @@
+//! Finds what is wrong in a text.
+
+use spelld_speller::Speller;
+
+use crate::sentence::{KeepGoing, Sentence};
+use crate::suggest::Suggester;
+use crate::tokens::Format;
+use crate::{Checked, Finding, FindingKind, TextError, query, real_words};
+
+/// A speller, applied to texts of one format. It is cheap to make and to clone.
+#[derive(Clone)]
+pub struct Checker {
+    pub(crate) speller: Speller,
+    pub(crate) format: Format,
+    real_words: bool,
+}
+
+impl Checker {
+    /// Checks texts in `format` with `speller`.
+    pub fn new(speller: Speller, format: Format) -> Self {
+        Self {
+            speller,
+            format,
+            real_words: false,
+        }
+    }
+
+    /// Whether to report real-word slips and doubled words too.
+    pub fn with_real_words(self, real_words: bool) -> Self {
+        Self { real_words, ..self }
+    }
+
+    /// The findings, each with suggestions that weigh its neighbours.
+    pub fn check(&self, text: &str, keep_going: KeepGoing<'_>) -> Result<Checked, TextError> {
+        self.findings(text, Some(&mut Suggester::new(&self.speller)), keep_going)
+    }
+
+    /// The same findings with no suggestions, which is far quicker.
+    pub fn find(&self, text: &str, keep_going: KeepGoing<'_>) -> Result<Checked, TextError> {
+        let mut checked = self.findings(text, None, keep_going)?;
+        checked
+            .findings
+            .iter_mut()
+            .for_each(|finding| finding.suggestions = Vec::new());
+        Ok(checked)
+    }
+
+    fn findings(
+        &self,
+        text: &str,
+        mut suggester: Option<&mut Suggester<'_>>,
+        keep_going: KeepGoing<'_>,
+    ) -> Result<Checked, TextError> {
+        if self.format == Format::Query {
+            return query::findings(&self.speller, text);
+        }
+        let mut checked = Checked::default();
+        Sentence::read(&self.speller, text, self.format, keep_going, |sentence| {
+            let first = checked.findings.len();
+            for (at, span) in sentence.unknown() {
+                let mut suggestions = Vec::new();
+                if let Some(suggester) = &mut suggester {
+                    let neighbours = sentence.neighbours(&self.speller, at);
+                    let weighed = suggester.suggest(
+                        &text[span.clone()],
+                        sentence.tokens[at].kind,
+                        neighbours,
+                    )?;
+                    suggestions.extend(weighed.into_iter().map(|weighed| weighed.suggestion));
+                }
+                checked.findings.push(Finding {
+                    span: span.clone(),
+                    kind: FindingKind::Unknown,
+                    suggestions,
+                });
+            }
+            checked.findings.extend(self.slips(sentence));
+            checked.findings[first..].sort_by_key(|finding| finding.span.start);
+            checked.skipped.extend(sentence.too_long());
+            Ok(())
+        })?;
+        Ok(checked)
+    }
+
+    /// The findings among a sentence's known words, if they are wanted.
+    pub(crate) fn slips(&self, sentence: &Sentence<'_>) -> Vec<Finding> {
+        if !self.real_words {
+            return Vec::new();
+        }
+        real_words::findings(&self.speller, sentence.text, &sentence.tokens)
+    }
+}

@@ -1,0 +1,190 @@
+//! Makes the edits that are safe to make unasked.
+//!
+//! An edit gives its neighbours a context that they lacked, so the text is read again until nothing
+//! changes. That is what makes fixing twice the same as fixing once.
+
+use std::ops::Range;
+
+use spelld_speller::Suggestion;
+
+use crate::caution::{Caution, is_foreign};
+use crate::sentence::{KeepGoing, Sentence};
+use crate::suggest::Suggester;
+use crate::tokens::Format;
+use crate::{Checked, Checker, Edit, Finding, FindingKind, Fixed, TextError, query};
+
+/// The confidence that an edit needs when a request sets none.
+pub const DEFAULT_MIN_CONFIDENCE: f64 = 0.9;
+/// Real text settles in two or three readings. This keeps the time linear for any other.
+const MOST_READINGS: usize = 12;
+
+/// A finding, and whether anything but its confidence speaks against applying it.
+struct Proposal {
+    finding: Finding,
+    is_safe: bool,
+}
+
+impl Checker {
+    /// Applies each first suggestion whose confidence reaches `min_confidence`, except to likely
+    /// names and to text in another language. With 0, it applies every one.
+    pub fn fix(
+        &self,
+        text: &str,
+        min_confidence: Option<f64>,
+        keep_going: KeepGoing<'_>,
+    ) -> Result<Fixed, TextError> {
+        let least = min_confidence.unwrap_or(DEFAULT_MIN_CONFIDENCE);
+        let mut suggester = Suggester::new(&self.speller);
+        let mut fixed = Fixed {
+            text: text.to_owned(),
+            ..Fixed::default()
+        };
+        for _ in 0..MOST_READINGS {
+            let (proposals, skipped) = self.propose(&fixed.text, &mut suggester, keep_going)?;
+            let mut origin = Origin::new(&fixed.edits);
+            let (mut edits, mut left) = (Vec::new(), Vec::new());
+            for Proposal {
+                mut finding,
+                is_safe,
+            } in proposals
+            {
+                let Some(span) = origin.of(&finding.span) else {
+                    continue;
+                };
+                match finding
+                    .suggestions
+                    .first()
+                    .filter(|first| least == 0.0 || is_safe && first.confidence >= least)
+                {
+                    Some(Suggestion {
+                        word, confidence, ..
+                    }) => edits.push(Edit {
+                        span,
+                        replacement: word.clone(),
+                        confidence: *confidence,
+                    }),
+                    None => {
+                        finding.span = span;
+                        left.push(finding);
+                    }
+                }
+            }
+            let mut origin = Origin::new(&fixed.edits);
+            fixed.left = Checked {
+                findings: left,
+                skipped: skipped.iter().filter_map(|span| origin.of(span)).collect(),
+            };
+            if edits.is_empty() {
+                break;
+            }
+            fixed.edits.extend(edits);
+            fixed.edits.sort_by_key(|edit| edit.span.start);
+            fixed.text = apply(text, &fixed.edits);
+        }
+        Ok(fixed)
+    }
+
+    /// The findings in order, and the spans that were skipped.
+    fn propose(
+        &self,
+        text: &str,
+        suggester: &mut Suggester<'_>,
+        keep_going: KeepGoing<'_>,
+    ) -> Result<(Vec<Proposal>, Vec<Range<usize>>), TextError> {
+        if self.format == Format::Query {
+            let Checked { findings, skipped } = query::findings(&self.speller, text)?;
+            return Ok((
+                findings
+                    .into_iter()
+                    .map(|finding| Proposal {
+                        finding,
+                        is_safe: true,
+                    })
+                    .collect(),
+                skipped,
+            ));
+        }
+        let (mut proposals, mut skipped, mut whole_text) = (Vec::new(), Vec::new(), 0.0);
+        Sentence::read(&self.speller, text, self.format, keep_going, |sentence| {
+            let caution = Caution::of(&self.speller, sentence, suggester)?;
+            whole_text += caution.foreignness;
+            for (at, span) in sentence.unknown() {
+                let neighbours = sentence.neighbours(&self.speller, at);
+                let weighed =
+                    suggester.suggest(&text[span.clone()], sentence.tokens[at].kind, neighbours)?;
+                let is_safe = weighed
+                    .first()
+                    .is_some_and(|first| caution.allows(at, first));
+                let suggestions = weighed
+                    .into_iter()
+                    .map(|weighed| weighed.suggestion)
+                    .collect();
+                proposals.push(Proposal {
+                    finding: Finding {
+                        span: span.clone(),
+                        kind: FindingKind::Unknown,
+                        suggestions,
+                    },
+                    is_safe,
+                });
+            }
+            proposals.extend(self.slips(sentence).into_iter().map(|finding| Proposal {
+                finding,
+                is_safe: !is_foreign(caution.foreignness),
+            }));
+            skipped.extend(sentence.too_long());
+            Ok(())
+        })?;
+        if is_foreign(whole_text) {
+            proposals
+                .iter_mut()
+                .for_each(|proposal| proposal.is_safe = false);
+        }
+        proposals.sort_by_key(|proposal| proposal.finding.span.start);
+        Ok((proposals, skipped))
+    }
+}
+
+fn apply(text: &str, edits: &[Edit]) -> String {
+    let mut fixed = String::with_capacity(text.len());
+    let mut copied = 0;
+    for edit in edits {
+        fixed.extend([&text[copied..edit.span.start], &edit.replacement]);
+        copied = edit.span.end;
+    }
+    fixed + &text[copied..]
+}
+
+/// Takes rising spans of an edited text back to the text that was given.
+struct Origin<'a> {
+    ahead: &'a [Edit],
+    /// How much longer the edits that are behind made the text.
+    growth: isize,
+}
+
+impl<'a> Origin<'a> {
+    fn new(edits: &'a [Edit]) -> Self {
+        Self {
+            ahead: edits,
+            growth: 0,
+        }
+    }
+
+    /// `None` if the span holds part of a replacement.
+    fn of(&mut self, span: &Range<usize>) -> Option<Range<usize>> {
+        while let [edit, rest @ ..] = self.ahead {
+            let start = edit.span.start.wrapping_add_signed(self.growth);
+            if span.end <= start {
+                break;
+            } else if span.start < start + edit.replacement.len() {
+                return None;
+            }
+            self.growth += edit.replacement.len() as isize - edit.span.len() as isize;
+            self.ahead = rest;
+        }
+        Some(
+            span.start.wrapping_add_signed(-self.growth)
+                ..span.end.wrapping_add_signed(-self.growth),
+        )
+    }
+}

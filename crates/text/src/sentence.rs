@@ -1,0 +1,106 @@
+//! Reads a text a sentence at a time, with a verdict on each token.
+
+use std::ops::Range;
+
+use spelld_speller::Speller;
+
+use crate::TextError;
+use crate::suggest::Neighbours;
+use crate::tokens::{self, Format, Gap, Kind, Token};
+use crate::unknown::{Judge, Verdict};
+
+/// A longer sentence is read in pieces, so that memory and the wait for a cancellation stay small.
+const MOST_TOKENS: usize = 1_024;
+
+/// Polled as work goes on, which ends with [`TextError::Cancelled`] once it returns false.
+pub type KeepGoing<'a> = &'a (dyn Fn() -> bool + Sync);
+
+pub struct Sentence<'a> {
+    pub text: &'a str,
+    pub tokens: Vec<Token>,
+    pub verdicts: Vec<Verdict>,
+}
+
+impl<'a> Sentence<'a> {
+    /// Calls `each` with every sentence of `text`.
+    pub fn read(
+        speller: &Speller,
+        text: &'a str,
+        format: Format,
+        keep_going: KeepGoing<'_>,
+        mut each: impl FnMut(&Self) -> Result<(), TextError>,
+    ) -> Result<(), TextError> {
+        let mut judge = Judge::new(speller, text, format);
+        let mut sentence = Self {
+            text,
+            tokens: Vec::with_capacity(32),
+            verdicts: Vec::with_capacity(32),
+        };
+        let mut finish = |sentence: &mut Self| {
+            if !keep_going() {
+                return Err(TextError::Cancelled);
+            }
+            let Self {
+                tokens, verdicts, ..
+            } = sentence;
+            verdicts.clear();
+            verdicts.extend((0..tokens.len()).map(|at| judge.verdict(tokens, at)));
+            each(sentence)?;
+            sentence.tokens.clear();
+            Ok(())
+        };
+        tokens::scan(text, format, |token| {
+            // Where it can, a long sentence is cut outside any phrase.
+            let most = if token.gap == Gap::Punctuation {
+                MOST_TOKENS / 2
+            } else {
+                MOST_TOKENS
+            };
+            if token.gap == Gap::Sentence && !sentence.tokens.is_empty()
+                || sentence.tokens.len() >= most
+            {
+                finish(&mut sentence)?;
+            }
+            sentence.tokens.push(token);
+            Ok::<_, TextError>(())
+        })?;
+        finish(&mut sentence)
+    }
+
+    /// The place and span of each unknown word.
+    pub fn unknown(&self) -> impl Iterator<Item = (usize, &Range<usize>)> {
+        self.verdicts
+            .iter()
+            .enumerate()
+            .filter_map(|(at, verdict)| match verdict {
+                Verdict::Unknown(span) => Some((at, span)),
+                _ => None,
+            })
+    }
+
+    pub fn too_long(&self) -> impl Iterator<Item = Range<usize>> {
+        self.tokens
+            .iter()
+            .filter(|token| token.kind == Kind::TooLong)
+            .map(|token| token.span.clone())
+    }
+
+    pub fn word(&self, at: usize) -> &'a str {
+        &self.text[self.tokens[at].span.clone()]
+    }
+
+    pub fn neighbours<'s>(&self, speller: &'s Speller, at: usize) -> Neighbours<'s> {
+        let adjoins = |second: usize| {
+            self.tokens
+                .get(second)
+                .is_some_and(|token| matches!(token.gap, Gap::Space | Gap::Hyphen | Gap::Joint))
+        };
+        let known = |at: usize| {
+            (self.verdicts[at] == Verdict::Known).then(|| speller.word(self.word(at)))?
+        };
+        Neighbours {
+            before: (at > 0 && adjoins(at)).then(|| known(at - 1)).flatten(),
+            after: adjoins(at + 1).then(|| known(at + 1)).flatten(),
+        }
+    }
+}

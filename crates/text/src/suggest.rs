@@ -1,0 +1,159 @@
+//! Suggestions for a word of a text: the speller's, weighed by the words on each side.
+//!
+//! A suggestion's confidence is multiplied by how much likelier its neighbours make it, and the share
+//! of "none of these" stays as it is. So the speller's work on a word is done once for each text.
+
+use rustc_hash::FxHashMap;
+use spelld_plugin::ScoreError;
+use spelld_speller::{Case, CorrectError, Settings, Speller, Suggestion, Word, restyle};
+
+use crate::TextError;
+use crate::tokens::Kind;
+
+/// How far a neighbour's pointwise mutual information is trusted. Under 1, since the bigrams come
+/// from other kinds of text; chosen on learners' sentences.
+const CONTEXT_WEIGHT: f32 = 0.75;
+/// Context may lift a word from this far down the speller's list.
+const WEIGHED: usize = 8;
+
+/// The known words next to a word, with only a space between.
+#[derive(Clone, Copy, Default)]
+pub struct Neighbours<'a> {
+    pub before: Option<Word<'a>>,
+    pub after: Option<Word<'a>>,
+}
+
+/// A suggestion that has been weighed.
+pub struct Weighed {
+    pub suggestion: Suggestion,
+    /// Its pointwise mutual information with the word after it.
+    pub affinity_after: f32,
+}
+
+/// A suggestion as the speller gave it, with its first word and its last.
+struct Plain<'a> {
+    suggestion: Suggestion,
+    ends: [Option<Word<'a>>; 2],
+}
+
+pub struct Suggester<'a> {
+    speller: &'a Speller,
+    deeper: Speller,
+    seen: FxHashMap<String, Vec<Plain<'a>>>,
+}
+
+impl<'a> Suggester<'a> {
+    pub fn new(speller: &'a Speller) -> Self {
+        let limit = speller.settings().limit.max(WEIGHED);
+        let settings = Settings {
+            limit,
+            suggest_for_known: false,
+            ..speller.settings().clone()
+        };
+        Self {
+            speller,
+            deeper: speller.clone().with_settings(settings),
+            seen: FxHashMap::default(),
+        }
+    }
+
+    /// The speller's confidence in its best idea for `word`, with no context.
+    pub fn confidence(&mut self, word: &str) -> Result<f64, TextError> {
+        Ok(self
+            .plain(word)?
+            .iter()
+            .map(|plain| plain.suggestion.confidence)
+            .fold(0.0, f64::max))
+    }
+
+    /// Best first, up to the speller's limit.
+    pub fn suggest(
+        &mut self,
+        word: &str,
+        kind: Kind,
+        Neighbours { before, after }: Neighbours<'_>,
+    ) -> Result<Vec<Weighed>, TextError> {
+        let speller = self.speller;
+        let affinity = |first: Option<Word<'_>>, second: Option<Word<'_>>| {
+            first
+                .zip(second)
+                .map_or(0.0, |(first, second)| speller.affinity(first, second))
+        };
+        // In an identifier, a capital marks a joint and says nothing of names.
+        let asked = if kind == Kind::Part {
+            word.to_lowercase()
+        } else {
+            word.to_owned()
+        };
+        let mut total = 1.0;
+        let mut weighed = Vec::new();
+        for Plain {
+            suggestion,
+            ends: [first, last],
+        } in self.plain(&asked)?
+        {
+            let affinity_after = affinity(*last, after);
+            let factor =
+                f64::from(CONTEXT_WEIGHT * (affinity(before, *first) + affinity_after)).exp();
+            total += suggestion.confidence * (factor - 1.0);
+            let suggestion = Suggestion {
+                confidence: suggestion.confidence * factor,
+                ..suggestion.clone()
+            };
+            weighed.push(Weighed {
+                suggestion,
+                affinity_after,
+            });
+        }
+        weighed
+            .iter_mut()
+            .for_each(|weighed| weighed.suggestion.confidence /= total);
+        if speller.ranks_by_confidence() {
+            // In a text, a match but for case has to earn its place as any other: `ot` is seldom `OT`.
+            weighed.sort_by(|a, b| b.suggestion.confidence.total_cmp(&a.suggestion.confidence));
+            weighed
+                .iter_mut()
+                .for_each(|weighed| weighed.suggestion.score = weighed.suggestion.confidence);
+        }
+        if kind == Kind::Part {
+            weighed.retain_mut(|weighed| fit_identifier(&mut weighed.suggestion.word, word));
+        }
+        weighed.truncate(speller.settings().limit);
+        Ok(weighed)
+    }
+
+    fn plain(&mut self, word: &str) -> Result<&[Plain<'a>], TextError> {
+        if !self.seen.contains_key(word) {
+            let suggestions = match self.deeper.correct(word) {
+                Ok(correction) => correction.suggestions,
+                Err(CorrectError::Metric(failure @ ScoreError::Failed(_))) => {
+                    return Err(failure.into());
+                }
+                // A word that the metric does not take is still unknown.
+                Err(_) => Vec::new(),
+            };
+            let plain = |suggestion: Suggestion| {
+                let mut words = suggestion
+                    .word
+                    .split([' ', '-'])
+                    .map(|word| self.speller.word(word));
+                let first = words.next().flatten();
+                Plain {
+                    ends: [first, words.next_back().unwrap_or(first)],
+                    suggestion,
+                }
+            };
+            self.seen.insert(
+                word.to_owned(),
+                suggestions.into_iter().map(plain).collect(),
+            );
+        }
+        Ok(&self.seen[word])
+    }
+}
+
+/// Gives a suggestion the case of the identifier's part `typed`. False if it cannot stand there.
+fn fit_identifier(suggestion: &mut String, typed: &str) -> bool {
+    *suggestion = restyle(&suggestion.to_lowercase(), typed, Case::of(typed));
+    suggestion.chars().all(char::is_alphanumeric)
+}

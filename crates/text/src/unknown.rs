@@ -1,0 +1,192 @@
+//! Decides which tokens of a sentence are unknown words.
+//!
+//! A token that is no entry may still be right: as part of a phrase or a hyphenated entry, as the
+//! possessive of an entry, after an elided article, or in a script that the dictionary lacks.
+
+use std::cell::OnceCell;
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use rustc_hash::FxBuildHasher;
+use spelld_speller::{APOSTROPHES, Speller};
+use unicode_script::{Script, UnicodeScript};
+
+use crate::tokens::{Format, Gap, Kind, Token};
+
+/// The most tokens in a phrase that is looked for.
+const PHRASE_TOKENS: usize = 5;
+/// A shorter part of an identifier is as likely an abbreviation as a word.
+const SHORTEST_PART: usize = 4;
+/// A script counts as the dictionary's if at least one key in this many starts with it.
+const RAREST_SCRIPT: usize = 50;
+/// How many known words are remembered. A few thousand make up most of any text.
+const REMEMBERED: usize = 1 << 14;
+
+/// What a token turned out to be.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Known,
+    /// The span leaves out an elided article.
+    Unknown(Range<usize>),
+    /// Not a word that this dictionary can judge.
+    Ignored,
+}
+
+pub struct Judge<'a> {
+    speller: &'a Speller,
+    text: &'a str,
+    any_case: bool,
+    /// The last known word of each hash.
+    remembered: Vec<&'a str>,
+    scripts: OnceCell<Vec<Script>>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(speller: &'a Speller, text: &'a str, format: Format) -> Self {
+        let slots = (text.len() / 16).next_power_of_two().min(REMEMBERED);
+        let any_case = matches!(format, Format::Code | Format::Query);
+        Self {
+            speller,
+            text,
+            any_case,
+            remembered: vec![""; slots],
+            scripts: OnceCell::new(),
+        }
+    }
+
+    #[inline]
+    pub fn verdict(&mut self, sentence: &[Token], at: usize) -> Verdict {
+        let token = &sentence[at];
+        if !matches!(token.kind, Kind::Word | Kind::Part) {
+            return Verdict::Ignored;
+        }
+        let word = &self.text[token.span.clone()];
+        let slot = FxBuildHasher.hash_one(word) as usize & (self.remembered.len() - 1);
+        if self.remembered[slot] == word {
+            return Verdict::Known;
+        }
+        if self.knows(word) {
+            self.remembered[slot] = word;
+            return Verdict::Known;
+        }
+        self.second_look(sentence, at)
+    }
+
+    fn knows(&self, word: &str) -> bool {
+        if self.any_case {
+            self.speller.knows_in_any_case(word)
+        } else {
+            self.speller.knows(word)
+        }
+    }
+
+    fn second_look(&self, sentence: &[Token], at: usize) -> Verdict {
+        let token = &sentence[at];
+        let mut span = token.span.clone();
+        let word = &self.text[span.clone()];
+        let is_fragment = token.kind == Kind::Part && word.chars().count() < SHORTEST_PART;
+        if is_fragment || !self.has_script_of(word) {
+            return Verdict::Ignored;
+        }
+        if let Some(article) = word
+            .split_inclusive(APOSTROPHES)
+            .next()
+            .filter(|&article| article != word && self.knows(article))
+        {
+            span.start += article.len();
+        }
+        if self.knows_with_possessive(&self.text[span.clone()])
+            || self.has_outer_mark(&span)
+            || self.is_in_phrase(sentence, at)
+        {
+            return Verdict::Known;
+        }
+        Verdict::Unknown(span)
+    }
+
+    fn knows_with_possessive(&self, word: &str) -> bool {
+        let owner = word
+            .strip_suffix(['s', 'S'])
+            .and_then(|rest| rest.strip_suffix(APOSTROPHES));
+        self.knows(word) || owner.is_some_and(|owner| self.knows(owner))
+    }
+
+    /// Entries such as `'tis`, `l'` and `etc.` include what a token leaves out.
+    fn has_outer_mark(&self, span: &Range<usize>) -> bool {
+        let (before, after) = (&self.text[..span.start], &self.text[span.end..]);
+        let leading = before
+            .strip_suffix(APOSTROPHES)
+            .map(|rest| rest.len()..span.end);
+        let trailing = after
+            .strip_prefix(APOSTROPHES)
+            .or(after.strip_prefix('.'))
+            .map(|rest| span.start..self.text.len() - rest.len());
+        leading
+            .into_iter()
+            .chain(trailing)
+            .any(|wider| self.knows(&self.text[wider]))
+    }
+
+    fn is_in_phrase(&self, sentence: &[Token], at: usize) -> bool {
+        let is_joined = |token: &Token| {
+            matches!(token.gap, Gap::Space | Gap::Hyphen) && token.kind != Kind::TooLong
+        };
+        let before = sentence[..=at]
+            .iter()
+            .rev()
+            .take(PHRASE_TOKENS - 1)
+            .take_while(|token| is_joined(token))
+            .count();
+        let mut phrase = String::new();
+        (at.saturating_sub(before)..=at).any(|first| {
+            phrase.clear();
+            phrase.push_str(&self.text[sentence[first].span.clone()]);
+            for (last, token) in sentence
+                .iter()
+                .enumerate()
+                .skip(first + 1)
+                .take(PHRASE_TOKENS - 1)
+            {
+                if !is_joined(token) {
+                    break;
+                }
+                phrase.push(if token.gap == Gap::Hyphen { '-' } else { ' ' });
+                phrase.push_str(&self.text[token.span.clone()]);
+                if last >= at && self.knows_with_possessive(&phrase) {
+                    return true;
+                }
+            }
+            false
+        })
+    }
+
+    fn has_script_of(&self, word: &str) -> bool {
+        let known = self.scripts.get_or_init(|| {
+            let mut firsts: Vec<Script> = self
+                .speller
+                .sample_keys()
+                .filter_map(|key| scripts(key).next())
+                .collect();
+            firsts.sort_unstable_by_key(|&script| script as u8);
+            let common = firsts
+                .chunk_by(Script::eq)
+                .filter(|same| same.len() * RAREST_SCRIPT >= firsts.len());
+            common.map(|same| same[0]).collect()
+        });
+        scripts(word).all(|script| known.contains(&script))
+    }
+}
+
+/// The script of each letter.
+fn scripts(word: &str) -> impl Iterator<Item = Script> {
+    let script = |c: char| {
+        if c.is_ascii_alphabetic() {
+            Script::Latin
+        } else {
+            c.script()
+        }
+    };
+    word.chars()
+        .map(script)
+        .filter(|script| !matches!(script, Script::Common | Script::Inherited))
+}
