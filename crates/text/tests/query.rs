@@ -50,11 +50,16 @@ fn queries_are_put_right_by_default() {
         ("cheapflightstolondon", "cheap flights to london"),
         ("flights form london", "flights from london"),
         ("hotels in new yrok", "hotels in new york"),
-        ("RUNNING SHOSE", "RUNNING SHOES"),
     ] {
         assert_eq!(fix(&ENGLISH, typed, None), meant);
         assert_eq!(fix(&ENGLISH, meant, None), meant);
     }
+}
+
+#[test]
+fn a_suggestion_keeps_the_case_that_was_typed() {
+    assert_eq!(fix(&ENGLISH, "RUNNING SHOSE", Some(0.0)), "RUNNING SHOES");
+    assert_eq!(fix(&ENGLISH, "Running Shose", Some(0.0)), "Running Shoes");
 }
 
 #[test]
