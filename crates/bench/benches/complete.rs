@@ -6,8 +6,8 @@ mod common;
 use std::ops::RangeInclusive;
 
 use common::{print_row, race};
-use fst::{IntoStreamer, Map, Streamer};
-use levenshtein_automata::LevenshteinAutomatonBuilder;
+use fst::{Automaton, IntoStreamer, Map, Streamer};
+use levenshtein_automata::{DFA, Distance, LevenshteinAutomatonBuilder, SINK_STATE};
 use spelld_speller::{Dictionary, Settings, Speller};
 
 const LIMIT: usize = 5;
@@ -53,10 +53,45 @@ fn compare(speller: &Speller, peer: &Peer<'_>, prefixes: &[String], length: usiz
             let found: Vec<(String, u32)> = (ours(prefix).iter())
                 .map(|each| (peer.dictionary.fold(&each.word).into(), each.distance))
                 .collect();
-            if found != theirs(prefix) { println!("DIFF {prefix} {found:?} {:?}", theirs(prefix)); }
+            assert_eq!(found, theirs(prefix), "{prefix}");
         }
         let work = format!("length {length}, bound {bound}{way}");
         print_row(&work, "µs", race(prefixes, ours, theirs));
+    }
+}
+
+/// A prefix automaton with the fewest edits that it has accepted. Alone, it can forget a match:
+/// for `luggage` it accepts `lugge`, but not `lugged`.
+struct Nearest(DFA);
+
+impl Nearest {
+    const NO_MATCH: u8 = u8::MAX;
+
+    fn enter(&self, state: u32, fewest: u8) -> (u32, u8) {
+        match self.0.distance(state) {
+            Distance::Exact(edits) => (state, fewest.min(edits)),
+            Distance::AtLeast(_) => (state, fewest),
+        }
+    }
+}
+
+impl Automaton for Nearest {
+    type State = (u32, u8);
+
+    fn start(&self) -> Self::State {
+        self.enter(self.0.initial_state(), Self::NO_MATCH)
+    }
+
+    fn is_match(&self, &(_, fewest): &Self::State) -> bool {
+        fewest != Self::NO_MATCH
+    }
+
+    fn can_match(&self, state: &Self::State) -> bool {
+        state.0 != SINK_STATE || self.is_match(state)
+    }
+
+    fn accept(&self, &(state, fewest): &Self::State, byte: u8) -> Self::State {
+        self.enter(self.0.transition(state, byte), fewest)
     }
 }
 
@@ -90,10 +125,9 @@ impl<'a> Peer<'a> {
         let mut best = Vec::with_capacity(LIMIT + 1);
         for builder in &self.builders[bounds] {
             best.clear();
-            let automaton = builder.build_prefix_dfa(prefix);
+            let automaton = Nearest(builder.build_prefix_dfa(prefix));
             let mut stream = self.map.search_with_state(&automaton).into_stream();
-            while let Some((_, id, state)) = stream.next() {
-                let edits = automaton.distance(state).to_u8();
+            while let Some((_, id, (_, edits))) = stream.next() {
                 let entry = (edits, self.rarities[id as usize], id as u32);
                 if best.get(LIMIT - 1).is_none_or(|last| entry < *last) {
                     best.insert(best.partition_point(|other| *other < entry), entry);

@@ -2,7 +2,7 @@
 //!
 //! A search with edits to spend visits most nodes near the root and few elsewhere, and decoding
 //! them is most of its cost. So the children of each node with many keys are decoded once. Each
-//! also notes which letters come one and two steps below it, and that turns most searches away
+//! also notes which letters come in the next steps below it, and that turns most searches away
 //! before they take a step. Further down, nodes are read from the FST as they are needed.
 
 use std::num::NonZeroU32;
@@ -11,42 +11,12 @@ use std::ops::Range;
 use bytes::Bytes;
 use fst::raw::Fst;
 
+use crate::ahead::{Ahead, Letter, bit};
+use crate::columns::Strings;
 use crate::walk::Cursor;
 
 /// A node with more keys than this has its children unfolded.
 const CROWDED: u32 = 32;
-
-/// Two sets of letters, for the next step and for the one after. Letters share 32 bits a set, so
-/// a set may seem to hold a letter that it does not.
-#[derive(Clone, Copy, Default)]
-pub struct Ahead(u64);
-
-impl Ahead {
-    const ANYTHING: Self = Self(u64::MAX);
-
-    /// The way that goes through `label` and then on as `self` does.
-    pub fn after(self, label: char) -> Self {
-        Self(self.0 << u32::BITS | u64::from(bit(label)))
-    }
-
-    #[inline]
-    pub fn may_hold(self, way: Self) -> bool {
-        way.0 & !self.0 == 0
-    }
-
-    fn add(&mut self, way: Self) {
-        self.0 |= way.0;
-    }
-
-    /// At least this many children have a lower bit than `label`.
-    fn children_before(self, label: char) -> usize {
-        (self.0 as u32 & (bit(label) - 1)).count_ones() as usize
-    }
-}
-
-fn bit(label: char) -> u32 {
-    1 << (u32::from(label) % u32::BITS)
-}
 
 /// The keys that share a start.
 #[derive(Clone)]
@@ -82,18 +52,20 @@ pub struct Crown {
 }
 
 impl Crown {
-    pub fn new(fst: Fst<Bytes>) -> Self {
+    pub fn new(fst: Fst<Bytes>, keys: &Strings) -> Self {
         let mut nodes = vec![Node::at('\0', Cursor::root(&fst))];
         nodes[0].end_id = NonZeroU32::new(fst.len() as u32);
         let mut crown = Self { fst, nodes };
+        let mut depths = vec![0];
         let mut next = 0;
-        while next < crown.nodes.len() {
+        while let Some(&depth) = depths.get(next) {
             crown.unfold(next);
+            depths.resize(crown.nodes.len(), depth + 1);
             next += 1;
         }
         crown.nodes.shrink_to_fit();
-        for at in (0..crown.nodes.len()).rev() {
-            crown.nodes[at].ahead = crown.look_ahead(&crown.nodes[at]);
+        for (at, depth) in depths.into_iter().enumerate().rev() {
+            crown.nodes[at].ahead = crown.look_ahead(&crown.nodes[at], depth, keys);
         }
         crown
     }
@@ -116,16 +88,14 @@ impl Crown {
     }
 
     /// Its unfolded children must have looked ahead already.
-    fn look_ahead(&self, node: &Node) -> Ahead {
+    fn look_ahead(&self, node: &Node, depth: usize, keys: &Strings) -> Ahead {
         let mut ahead = Ahead::default();
         match self.unfolded(node) {
-            [] => self.cursor(node).each_child(|label, child| {
-                ahead.add(Ahead::default().after(label));
-                child.each_child(|next, _| ahead.add(Ahead::default().after(next).after(label)));
-            }),
-            children => children
-                .iter()
-                .for_each(|child| ahead.add(child.ahead.after(child.label))),
+            [] => (self.ids(node))
+                .for_each(|id| ahead.add(&Ahead::way(keys.get(id).chars().skip(depth)))),
+            children => {
+                (children.iter()).for_each(|child| ahead.add(&child.ahead.after(child.label)))
+            }
         }
         ahead
     }
@@ -151,15 +121,25 @@ impl Crown {
         }
     }
 
+    /// The node that `letters` lead to.
     #[inline]
-    pub fn child(&self, node: &Node, label: char) -> Option<Node> {
-        match self.unfolded(node) {
-            [] => Some(Node::at(label, self.cursor(node).child(label)?)),
-            children => children[node.ahead.children_before(label)..]
+    pub fn follow<'a>(&'a self, mut node: &'a Node, letters: &[Letter]) -> Option<Node> {
+        for (at, letter) in letters.iter().enumerate() {
+            if !node.ahead.may_hold(&letter.way) {
+                return None;
+            }
+            let children = self.unfolded(node);
+            if children.is_empty() {
+                let mut labels = letters[at..].iter().map(|letter| letter.label);
+                let end = labels.try_fold(self.cursor(node), Cursor::child)?;
+                return Some(Node::at(letters.last()?.label, end));
+            }
+            node = (children
                 .iter()
-                .find(|child| child.label == label)
-                .cloned(),
+                .skip(node.ahead.letters_before(letter.label)))
+            .find(|child| child.label == letter.label)?;
         }
+        Some(node.clone())
     }
 
     fn unfolded(&self, node: &Node) -> &[Node] {

@@ -134,7 +134,8 @@ impl Index {
     }
 
     fn crown(&self) -> &Crown {
-        self.crown.get_or_init(|| Crown::new(self.fst.clone()))
+        self.crown
+            .get_or_init(|| Crown::new(self.fst.clone(), &self.keys))
     }
 
     pub(crate) fn scan(&self) -> &Scan {

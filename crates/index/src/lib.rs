@@ -4,6 +4,7 @@
 //! automaton down the FST and needs no set-up, and the `scan` runs it on hundreds of keys at once.
 //! [`Index::search`] picks between them. [`Index::starting_near`] searches the starts of keys.
 
+mod ahead;
 mod alphabet;
 mod automaton;
 mod bitmaps;

@@ -11,14 +11,15 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use crate::Edits;
-use crate::crown::{Ahead, Crown, Node};
+use crate::ahead::{Ahead, Letter};
+use crate::crown::{Crown, Node};
 
 pub fn search(crown: &Crown, query: &str, bound: u8, edits: Edits) -> Vec<Range<u32>> {
     let backwards = query.chars().rev().scan(Ahead::default(), |way, label| {
         *way = way.after(label);
         Some(Letter { label, way: *way })
     });
-    let mut query: SmallVec<[Letter; 32]> = backwards.collect();
+    let mut query: SmallVec<[Letter; 16]> = backwards.collect();
     query.reverse();
     let mut walk = Walk {
         crown,
@@ -31,12 +32,6 @@ pub fn search(crown: &Crown, query: &str, bound: u8, edits: Edits) -> Vec<Range<
     found.sort_unstable_by_key(|ids| (ids.start, Reverse(ids.end)));
     found.dedup_by(|inner, outer| inner.end <= outer.end);
     found
-}
-
-struct Letter {
-    label: char,
-    /// This letter and the next.
-    way: Ahead,
 }
 
 struct Walk<'a> {
@@ -52,6 +47,7 @@ impl Walk<'_> {
         match spare {
             _ if rest.len() <= spare => self.found.push(crown.ids(node)),
             0 => self.exactly(node, rest),
+            1 if !node.ahead.may_nearly_hold(&rest[0].way) => {}
             1 => crown.each_child(node, |child| self.with_last_edit(child, rest)),
             _ => crown.each_child(node, |child| self.through(child, rest, spare)),
         }
@@ -80,10 +76,10 @@ impl Walk<'_> {
         if node.label == rest[0].label {
             return self.below(node, &rest[1..], 1);
         }
-        if node.ahead.may_hold(rest[1].way) {
+        if node.ahead.may_hold(&rest[1].way) {
             self.exactly(node, &rest[1..]);
         }
-        if node.ahead.may_hold(rest[0].way) {
+        if node.ahead.may_hold(&rest[0].way) {
             self.exactly(node, rest);
         }
         if node.label == rest[1].label {
@@ -94,19 +90,20 @@ impl Walk<'_> {
 
     /// Goes on from a node whose label is the second letter of `rest`, through the first.
     fn swapped(&mut self, node: &Node, rest: &[Letter], spare: usize) {
+        let label = rest[0].label;
+        let way = match rest.get(2) {
+            Some(next) if spare == 0 => next.way.after(label),
+            _ => Ahead::default().after(label),
+        };
         if self.edits == Edits::WithSwaps
-            && let Some(child) = self.crown.child(node, rest[0].label)
+            && let Some(child) = self.crown.follow(node, &[Letter { label, way }])
         {
             self.below(&child, &rest[2..], spare);
         }
     }
 
     fn exactly(&mut self, node: &Node, rest: &[Letter]) {
-        let step = |node: Node, letter: &Letter| {
-            let open = node.ahead.may_hold(letter.way);
-            open.then(|| self.crown.child(&node, letter.label))?
-        };
-        if let Some(end) = rest.iter().try_fold(node.clone(), step) {
+        if let Some(end) = self.crown.follow(node, rest) {
             self.found.push(self.crown.ids(&end));
         }
     }

@@ -106,14 +106,14 @@ fn edits_to_nearest_start(prefix: &str, word: &str, no_swaps: bool) -> u32 {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 96, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     /// `a` and `á` share a bit in the index's letter sets, and `á` and `é` a first byte.
     /// A count of 0 stands for an entry that is never suggested.
     #[test]
     fn completion_agrees_with_sorting_every_word(
-        words in btree_map("[aáé語𐐨]{1,8}", 0..6u64, 1..500),
-        prefix in "[aáé語𐐨]{1,8}",
+        words in btree_map("[aáé語𐐨]{1,11}", 0..6u64, 1..500),
+        prefix in "[aáé語𐐨]{1,10}",
         limit in prop_oneof![1..8usize, Just(500)],
         max_distance in prop::option::of(0..=4u8),
         no_swaps: bool,
