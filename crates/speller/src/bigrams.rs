@@ -20,6 +20,8 @@ use crate::hashed::{HashedTable, hash_key, mix};
 const TABLE: Tag = *b"tabl";
 /// A share is stored as its negated logarithm, in these steps.
 const STEPS_PER_NAT: f32 = 12.0;
+/// A list of large counts has left out its rare pairs, so at least this share is kept for them.
+const LEAST_UNSEEN: f64 = 0.05;
 /// In place of a second word, the key of `unseen(a)`.
 const UNSEEN: u64 = 0;
 
@@ -41,10 +43,13 @@ struct Followers {
 
 impl Followers {
     fn unseen(&self) -> f64 {
-        // As if each follower had once been new, at the count of the rarest.
-        let estimate = self.distinct * self.least.unwrap_or(1) as f64;
-        self.given
-            .map_or(estimate, |given| (given as f64 - self.total).max(estimate))
+        match self.given {
+            // Rounding may leave nothing, yet each follower was once new, and as rare as the rarest.
+            Some(given) => {
+                (given as f64 - self.total).max(self.distinct * self.least.unwrap_or(1) as f64)
+            }
+            None => self.distinct.max(LEAST_UNSEEN * self.total),
+        }
     }
 }
 

@@ -5,9 +5,8 @@
 
 use std::ops::Range;
 
-use spelld_speller::Suggestion;
-
 use crate::caution::{Caution, is_foreign};
+use crate::revision::Revision;
 use crate::sentence::{KeepGoing, Sentence};
 use crate::suggest::Suggester;
 use crate::tokens::Format;
@@ -35,53 +34,30 @@ impl Checker {
     ) -> Result<Fixed, TextError> {
         let least = min_confidence.unwrap_or(DEFAULT_MIN_CONFIDENCE);
         let mut suggester = Suggester::new(&self.speller);
-        let mut fixed = Fixed {
-            text: text.to_owned(),
-            ..Fixed::default()
-        };
+        let mut revision = Revision::of(text);
+        let mut left = Checked::default();
         for _ in 0..MOST_READINGS {
-            let (proposals, skipped) = self.propose(&fixed.text, &mut suggester, keep_going)?;
-            let mut origin = Origin::new(&fixed.edits);
-            let (mut edits, mut left) = (Vec::new(), Vec::new());
-            for Proposal {
-                mut finding,
-                is_safe,
-            } in proposals
-            {
-                let Some(span) = origin.of(&finding.span) else {
-                    continue;
-                };
-                match finding
-                    .suggestions
-                    .first()
-                    .filter(|first| least == 0.0 || is_safe && first.confidence >= least)
-                {
-                    Some(Suggestion {
-                        word, confidence, ..
-                    }) => edits.push(Edit {
-                        span,
-                        replacement: word.clone(),
-                        confidence: *confidence,
-                    }),
-                    None => {
-                        finding.span = span;
-                        left.push(finding);
+            let (proposals, skipped) = self.propose(revision.text(), &mut suggester, keep_going)?;
+            let (mut edits, mut findings) = (Vec::new(), Vec::new());
+            for Proposal { finding, is_safe } in proposals {
+                match finding.suggestions.first() {
+                    Some(first) if least == 0.0 || is_safe && first.confidence >= least => {
+                        edits.push(Edit {
+                            span: finding.span,
+                            replacement: first.word.clone(),
+                            confidence: first.confidence,
+                        });
                     }
+                    _ => findings.push(finding),
                 }
             }
-            let mut origin = Origin::new(&fixed.edits);
-            fixed.left = Checked {
-                findings: left,
-                skipped: skipped.iter().filter_map(|span| origin.of(span)).collect(),
-            };
+            left = revision.trace_back(Checked { findings, skipped });
             if edits.is_empty() {
                 break;
             }
-            fixed.edits.extend(edits);
-            fixed.edits.sort_by_key(|edit| edit.span.start);
-            fixed.text = apply(text, &fixed.edits);
+            revision.apply(&edits);
         }
-        Ok(fixed)
+        Ok(revision.finish(left))
     }
 
     /// The findings in order, and the spans that were skipped.
@@ -142,49 +118,5 @@ impl Checker {
         }
         proposals.sort_by_key(|proposal| proposal.finding.span.start);
         Ok((proposals, skipped))
-    }
-}
-
-fn apply(text: &str, edits: &[Edit]) -> String {
-    let mut fixed = String::with_capacity(text.len());
-    let mut copied = 0;
-    for edit in edits {
-        fixed.extend([&text[copied..edit.span.start], &edit.replacement]);
-        copied = edit.span.end;
-    }
-    fixed + &text[copied..]
-}
-
-/// Takes rising spans of an edited text back to the text that was given.
-struct Origin<'a> {
-    ahead: &'a [Edit],
-    /// How much longer the edits that are behind made the text.
-    growth: isize,
-}
-
-impl<'a> Origin<'a> {
-    fn new(edits: &'a [Edit]) -> Self {
-        Self {
-            ahead: edits,
-            growth: 0,
-        }
-    }
-
-    /// `None` if the span holds part of a replacement.
-    fn of(&mut self, span: &Range<usize>) -> Option<Range<usize>> {
-        while let [edit, rest @ ..] = self.ahead {
-            let start = edit.span.start.wrapping_add_signed(self.growth);
-            if span.end <= start {
-                break;
-            } else if span.start < start + edit.replacement.len() {
-                return None;
-            }
-            self.growth += edit.replacement.len() as isize - edit.span.len() as isize;
-            self.ahead = rest;
-        }
-        Some(
-            span.start.wrapping_add_signed(-self.growth)
-                ..span.end.wrapping_add_signed(-self.growth),
-        )
     }
 }

@@ -9,6 +9,7 @@ mod offsets;
 mod outcome;
 mod query;
 mod real_words;
+mod revision;
 mod sentence;
 mod suggest;
 pub mod tokens;

@@ -10,11 +10,13 @@ use spelld_speller::{Case, CorrectError, Settings, Speller, Suggestion, Word, re
 use crate::TextError;
 use crate::tokens::Kind;
 
-/// How far a neighbour's pointwise mutual information is trusted. Under 1, since the bigrams come
-/// from other kinds of text; chosen on learners' sentences.
-const CONTEXT_WEIGHT: f32 = 0.75;
+// The bigrams come from other kinds of text, so a neighbour's pointwise mutual information is
+// trusted only in part, and only so far either way. Chosen on learners' sentences.
+const BEFORE_WEIGHT: f32 = 0.75;
+const AFTER_WEIGHT: f32 = 0.9;
+const AFFINITY_RANGE: [f32; 2] = [-2.0, 4.0];
 /// Context may lift a word from this far down the speller's list.
-const WEIGHED: usize = 8;
+const WEIGHED: usize = 5;
 
 /// The known words next to a word, with only a space between.
 #[derive(Clone, Copy, Default)]
@@ -75,9 +77,11 @@ impl<'a> Suggester<'a> {
     ) -> Result<Vec<Weighed>, TextError> {
         let speller = self.speller;
         let affinity = |first: Option<Word<'_>>, second: Option<Word<'_>>| {
-            first
-                .zip(second)
-                .map_or(0.0, |(first, second)| speller.affinity(first, second))
+            first.zip(second).map_or(0.0, |(first, second)| {
+                speller
+                    .affinity(first, second)
+                    .clamp(AFFINITY_RANGE[0], AFFINITY_RANGE[1])
+            })
         };
         // In an identifier, a capital marks a joint and says nothing of names.
         let asked = if kind == Kind::Part {
@@ -94,7 +98,8 @@ impl<'a> Suggester<'a> {
         {
             let affinity_after = affinity(*last, after);
             let factor =
-                f64::from(CONTEXT_WEIGHT * (affinity(before, *first) + affinity_after)).exp();
+                f64::from(BEFORE_WEIGHT * affinity(before, *first) + AFTER_WEIGHT * affinity_after)
+                    .exp();
             total += suggestion.confidence * (factor - 1.0);
             let suggestion = Suggestion {
                 confidence: suggestion.confidence * factor,

@@ -3,7 +3,7 @@
 //! A token that is no entry may still be right: as part of a phrase or a hyphenated entry, as the
 //! possessive of an entry, after an elided article, or in a script that the dictionary lacks.
 
-use std::cell::OnceCell;
+use std::cell::RefCell;
 use std::hash::BuildHasher;
 use std::ops::Range;
 
@@ -19,6 +19,8 @@ const PHRASE_TOKENS: usize = 5;
 const SHORTEST_PART: usize = 4;
 /// A script counts as the dictionary's if at least one key in this many starts with it.
 const RAREST_SCRIPT: usize = 50;
+/// This many sampled keys settle it, so that the usual script needs no whole sample.
+const ENOUGH_KEYS: usize = 6;
 /// How many known words are remembered. A few thousand make up most of any text.
 const REMEMBERED: usize = 1 << 14;
 
@@ -38,7 +40,8 @@ pub struct Judge<'a> {
     any_case: bool,
     /// The last known word of each hash.
     remembered: Vec<&'a str>,
-    scripts: OnceCell<Vec<Script>>,
+    /// Whether the dictionary has each script met so far.
+    scripts: RefCell<Vec<(Script, bool)>>,
 }
 
 impl<'a> Judge<'a> {
@@ -50,7 +53,7 @@ impl<'a> Judge<'a> {
             text,
             any_case,
             remembered: vec![""; slots],
-            scripts: OnceCell::new(),
+            scripts: RefCell::default(),
         }
     }
 
@@ -161,19 +164,26 @@ impl<'a> Judge<'a> {
     }
 
     fn has_script_of(&self, word: &str) -> bool {
-        let known = self.scripts.get_or_init(|| {
-            let mut firsts: Vec<Script> = self
-                .speller
-                .sample_keys()
-                .filter_map(|key| scripts(key).next())
-                .collect();
-            firsts.sort_unstable_by_key(|&script| script as u8);
-            let common = firsts
-                .chunk_by(Script::eq)
-                .filter(|same| same.len() * RAREST_SCRIPT >= firsts.len());
-            common.map(|same| same[0]).collect()
-        });
-        scripts(word).all(|script| known.contains(&script))
+        let mut met = self.scripts.borrow_mut();
+        scripts(word).all(|script| {
+            let earlier = met
+                .iter()
+                .find(|(other, _)| *other == script)
+                .map(|&(_, has)| has);
+            earlier.unwrap_or_else(|| met.push_mut((script, self.has_script(script))).1)
+        })
+    }
+
+    fn has_script(&self, script: Script) -> bool {
+        let (mut sampled, mut alike) = (0, 0);
+        for key in self.speller.sample_keys() {
+            sampled += 1;
+            alike += usize::from(scripts(key).next() == Some(script));
+            if alike == ENOUGH_KEYS {
+                return true;
+            }
+        }
+        alike * RAREST_SCRIPT >= sampled
     }
 }
 

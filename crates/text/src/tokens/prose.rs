@@ -91,7 +91,9 @@ impl<E, F: FnMut(Token) -> Result<(), E>> Scanner<'_, F> {
         let last = self.out.last();
         let before = &text[last.end..start];
         let follows_word = !last.is_empty() && !before.contains(char::is_whitespace);
-        let has_sigil = opaque::has_sigil(before, follows_word);
+        // TeX and old manuals quote ``like this''.
+        let is_quoted = before.ends_with("``") && after.contains("''");
+        let has_sigil = !is_quoted && opaque::has_sigil(before, follows_word);
         let is_unit =
             self.after_number && before.chars().all(char::is_whitespace) && opaque::is_unit(piece);
         let drops_its_g = piece.ends_with("in")

@@ -49,6 +49,7 @@ fn prose_is_split_into_words() {
                 "and or one two three four five six up down",
             ),
             ("topsy-turvy (THe) *end*🌻now", "topsy turvy THe end now"),
+            ("``quoted'' ``code``", "quoted"),
             ("café...crème l'école", "café crème l'école"),
             ("20 mAh or 5 kg for 3 dogs", "or for dogs"),
             ("<a class=\"btn lg\">link</a> if a < b", "link if a b"),
