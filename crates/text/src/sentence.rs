@@ -89,18 +89,19 @@ impl<'a> Sentence<'a> {
         &self.text[self.tokens[at].span.clone()]
     }
 
+    /// Whether there is a token at `at`, and no punctuation parts it from the one before.
+    pub fn adjoins(&self, at: usize) -> bool {
+        let is_joined = |token: &Token| matches!(token.gap, Gap::Space | Gap::Hyphen | Gap::Joint);
+        at > 0 && self.tokens.get(at).is_some_and(is_joined)
+    }
+
     pub fn neighbours<'s>(&self, speller: &'s Speller, at: usize) -> Neighbours<'s> {
-        let adjoins = |second: usize| {
-            self.tokens
-                .get(second)
-                .is_some_and(|token| matches!(token.gap, Gap::Space | Gap::Hyphen | Gap::Joint))
-        };
         let known = |at: usize| {
             (self.verdicts[at] == Verdict::Known).then(|| speller.word(self.word(at)))?
         };
         Neighbours {
-            before: (at > 0 && adjoins(at)).then(|| known(at - 1)).flatten(),
-            after: adjoins(at + 1).then(|| known(at + 1)).flatten(),
+            before: self.adjoins(at).then(|| known(at - 1)).flatten(),
+            after: self.adjoins(at + 1).then(|| known(at + 1)).flatten(),
         }
     }
 }

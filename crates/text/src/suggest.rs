@@ -129,24 +129,10 @@ impl<'a> Suggester<'a> {
 
     fn plain(&mut self, word: &str) -> Result<&[Plain<'a>], TextError> {
         if !self.seen.contains_key(word) {
-            let suggestions = match self.deeper.correct(word) {
-                Ok(correction) => correction.suggestions,
-                Err(CorrectError::Metric(failure @ ScoreError::Failed(_))) => {
-                    return Err(failure.into());
-                }
-                // A word that the metric does not take is still unknown.
-                Err(_) => Vec::new(),
-            };
-            let plain = |suggestion: Suggestion| {
-                let mut words = suggestion
-                    .word
-                    .split([' ', '-'])
-                    .map(|word| self.speller.word(word));
-                let first = words.next().flatten();
-                Plain {
-                    ends: [first, words.next_back().unwrap_or(first)],
-                    suggestion,
-                }
+            let suggestions = ask(&self.deeper, word)?;
+            let plain = |suggestion: Suggestion| Plain {
+                ends: ends(self.speller, &suggestion),
+                suggestion,
             };
             self.seen.insert(
                 word.to_owned(),
@@ -155,6 +141,25 @@ impl<'a> Suggester<'a> {
         }
         Ok(&self.seen[word])
     }
+}
+
+/// The speller's suggestions. A word that the metric does not take has none, but is still unknown.
+pub fn ask(speller: &Speller, word: &str) -> Result<Vec<Suggestion>, TextError> {
+    match speller.correct(word) {
+        Ok(correction) => Ok(correction.suggestions),
+        Err(CorrectError::Metric(failure @ ScoreError::Failed(_))) => Err(failure.into()),
+        Err(_) => Ok(Vec::new()),
+    }
+}
+
+/// The entries with which a suggestion meets the word before it, and the word after.
+pub fn ends<'a>(speller: &'a Speller, suggestion: &Suggestion) -> [Option<Word<'a>>; 2] {
+    let mut words = suggestion
+        .word
+        .split([' ', '-'])
+        .map(|word| speller.word(word));
+    let first = words.next().flatten();
+    [first, words.next_back().unwrap_or(first)]
 }
 
 /// Gives a suggestion the case of the identifier's part `typed`. False if it cannot stand there.

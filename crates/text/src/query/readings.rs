@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use spelld_plugin::ScoreError;
-use spelld_speller::{Case, CorrectError, Likeness, Settings, Speller, Suggestion, Word, restyle};
+use spelld_speller::{Case, Likeness, Settings, Speller, Suggestion, Word, restyle};
 
 use super::split;
 use crate::TextError;
 use crate::sentence::Sentence;
+use crate::suggest::{ask, ends};
 use crate::tokens::{Gap, Kind};
 use crate::unknown::Verdict;
 
@@ -84,8 +84,11 @@ pub fn of<'a>(speller: &'a Speller, query: &Sentence<'_>) -> Result<Vec<Reading<
     }
     for at in (0..count).filter(|&at| !is_model_name(query, at)) {
         let own = &reader.readings[likeliest[at]];
-        let next = adjoins(query, at + 1).then(|| &reader.readings[likeliest[at + 1]]);
-        let before = adjoins(query, at)
+        let next = query
+            .adjoins(at + 1)
+            .then(|| &reader.readings[likeliest[at + 1]]);
+        let before = query
+            .adjoins(at)
             .then(|| reader.readings[likeliest[at - 1]].last)
             .flatten();
         let (word, after) = (own.first, next.and_then(|next| next.first));
@@ -98,7 +101,7 @@ pub fn of<'a>(speller: &'a Speller, query: &Sentence<'_>) -> Result<Vec<Reading<
     for reading in &mut readings {
         reading.first = reading
             .first
-            .filter(|_| adjoins(query, reading.tokens.start));
+            .filter(|_| query.adjoins(reading.tokens.start));
     }
     readings.sort_by_key(|reading| reading.tokens.start);
     Ok(readings)
@@ -119,17 +122,8 @@ pub fn is_model_name(query: &Sentence<'_>, at: usize) -> bool {
         query.tokens[at].kind == Kind::Opaque && query.word(at).contains(char::is_numeric)
     };
     let is_beside_number =
-        adjoins(query, at) && is_number(at - 1) || adjoins(query, at + 1) && is_number(at + 1);
+        query.adjoins(at) && is_number(at - 1) || query.adjoins(at + 1) && is_number(at + 1);
     is_beside_number && word.chars().count() <= MODEL_NAME_CHARS || Case::of(word) == Case::Mixed
-}
-
-/// Whether there is a token at `at`, and no punctuation parts it from the one before.
-fn adjoins(query: &Sentence<'_>, at: usize) -> bool {
-    at > 0
-        && query
-            .tokens
-            .get(at)
-            .is_some_and(|token| matches!(token.gap, Gap::Space | Gap::Hyphen))
 }
 
 struct Reader<'a, 'q> {
@@ -150,12 +144,7 @@ impl<'a> Reader<'a, '_> {
         for mut suggestion in suggestions {
             rest -= suggestion.confidence;
             keep_lower_case(&mut suggestion, typed);
-            let mut words = suggestion
-                .word
-                .split([' ', '-'])
-                .map(|word| self.speller.word(word));
-            let first = words.next().flatten();
-            let last = words.next_back().unwrap_or(first);
+            let [first, last] = ends(self.speller, &suggestion);
             let weight = weight_of(suggestion.confidence);
             self.readings.push(Reading {
                 last,
@@ -270,18 +259,12 @@ impl<'a> Reader<'a, '_> {
 
 /// The speller's suggestions. Most typos are one edit, and that search is several times as quick.
 fn suggestions(speller: &Speller, typed: &str) -> Result<Vec<Suggestion>, TextError> {
-    let ask = |speller: &Speller| match speller.correct(typed) {
-        Ok(correction) => Ok(correction.suggestions),
-        Err(CorrectError::Metric(failure @ ScoreError::Failed(_))) => Err(failure.into()),
-        // A word that the metric does not take is still unknown.
-        Err(_) => Ok(Vec::new()),
-    };
     if speller.ranks_by_confidence() && speller.settings().max_distance.is_none() {
         let settings = Settings {
             max_distance: Some(1),
             ..speller.settings().clone()
         };
-        let near = ask(&speller.clone().with_settings(settings))?;
+        let near = ask(&speller.clone().with_settings(settings), typed)?;
         if near
             .first()
             .is_some_and(|first| first.confidence >= NEAR_ENOUGH)
@@ -289,7 +272,7 @@ fn suggestions(speller: &Speller, typed: &str) -> Result<Vec<Suggestion>, TextEr
             return Ok(near);
         }
     }
-    ask(speller)
+    ask(speller, typed)
 }
 
 /// The weight of a share of confidence, which is finite even if rounding has left nothing of it.
