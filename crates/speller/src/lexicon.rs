@@ -50,7 +50,10 @@ impl Speller {
     }
 
     /// The entries that the folded `key` starts with.
-    pub fn words_at_start<'a: 'k, 'k>(&'a self, key: &'k str) -> impl Iterator<Item = Word<'a>> + 'k {
+    pub fn words_at_start<'a: 'k, 'k>(
+        &'a self,
+        key: &'k str,
+    ) -> impl Iterator<Item = Word<'a>> + 'k {
         self.layers.iter().flat_map(move |layer| {
             let ids = layer.index().prefixes(key);
             ids.filter_map(move |(_, id)| Some(Word::of(&self.layers.hit(layer, id, 0)?)))

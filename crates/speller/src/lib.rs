@@ -21,12 +21,12 @@ mod speller;
 pub mod typo;
 
 pub use bigrams::Bigrams;
-pub use dictionary::{Dictionary, DictionaryError, Spelling};
 pub use case::{Case, restyle};
+pub use dictionary::{Dictionary, DictionaryError, Spelling};
 pub use fold::{APOSTROPHES, LengthError};
 pub use lexicon::Word;
-pub use slips::{Likeness, Slip};
 pub use rare::RareWords;
+pub use slips::{Likeness, Slip};
 pub use spelld_index::MAX_BOUND as MAX_DISTANCE;
 pub use speller::{CorrectError, Correction, Settings, Speller, Suggestion};
 

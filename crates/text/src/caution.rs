@@ -1,5 +1,5 @@
-//! What a fix leaves alone however confident the speller is: names, rare and coined words, and
-//! other languages.
+//! What a fix leaves alone however confident the speller is: names, other languages, and words
+//! that look meant.
 //!
 //! The numbers were chosen on learners' sentences, against false alarms on edited speeches, on
 //! columns of names and on German.
@@ -7,6 +7,7 @@
 use spelld_speller::{Case, Speller};
 
 use crate::TextError;
+use crate::meant::looks_meant;
 use crate::sentence::Sentence;
 use crate::suggest::{Suggester, Weighed};
 use crate::tokens::{Gap, Kind};
@@ -16,6 +17,8 @@ use crate::unknown::Verdict;
 const LONG_WORD_CHARS: usize = 5;
 /// A word with a higher log frequency, about one word in 650, holds sentences together.
 const FUNCTION_WORD: f32 = -6.5;
+/// A word that is farther than this from its best suggestion is as likely another word.
+const MOST_EDITS: u32 = 2;
 /// The confidence needed among words that make no sentence, such as a record's.
 const SURE_OUTSIDE_PROSE: f64 = 0.97;
 /// The affinity with the next word that shows a sentence's first word to be no name.
@@ -27,12 +30,15 @@ mod foreign {
     pub const SHORT_KNOWN: f32 = -0.7;
     pub const LONG_KNOWN: f32 = -2.5;
     pub const CAPITALISED: f32 = 0.7;
+    pub const CLEAR_SLIP: f32 = 0.4;
     pub const LIKELY_SLIP: f32 = 1.0;
     /// Another language's commonest words are short, and all look like slips.
     pub const SHORT_UNKNOWN: f32 = 2.0;
     pub const STRANGE: f32 = 3.0;
     /// An unknown word is strange if the speller's best idea for it is less likely than this.
     pub const STRANGE_BELOW: f64 = 0.5;
+    /// From this confidence, it is a clear slip.
+    pub const CLEAR_FROM: f64 = 0.85;
 }
 
 /// Whether words that have this much [`Caution::foreignness`] are in another language.
@@ -46,7 +52,8 @@ pub struct Caution<'a> {
     sentence: &'a Sentence<'a>,
     /// The evidence of its words that it is in another language. That of sentences adds up.
     pub foreignness: f32,
-    is_prose: bool,
+    /// For each token, whether its clause has a function word. Empty if no word is unknown.
+    in_prose: Vec<bool>,
 }
 
 impl<'a> Caution<'a> {
@@ -63,23 +70,36 @@ impl<'a> Caution<'a> {
                 Verdict::Known if is_short(word) => foreign::SHORT_KNOWN,
                 Verdict::Known => foreign::LONG_KNOWN,
                 Verdict::Unknown(_) if Case::of(word) != Case::Lower => foreign::CAPITALISED,
-                Verdict::Unknown(span)
-                    if suggester.confidence(&sentence.text[span.clone()])?
-                        < foreign::STRANGE_BELOW =>
-                {
-                    foreign::STRANGE
+                Verdict::Unknown(span) => {
+                    match suggester.confidence(&sentence.text[span.clone()])? {
+                        ..foreign::STRANGE_BELOW => foreign::STRANGE,
+                        foreign::CLEAR_FROM.. => foreign::CLEAR_SLIP,
+                        _ if is_short(word) => foreign::SHORT_UNKNOWN,
+                        _ => foreign::LIKELY_SLIP,
+                    }
                 }
-                Verdict::Unknown(_) if is_short(word) => foreign::SHORT_UNKNOWN,
-                Verdict::Unknown(_) => foreign::LIKELY_SLIP,
             };
         }
-        let words = (0..sentence.tokens.len()).map(|at| sentence.word(at));
-        let is_prose = sentence.unknown().next().is_some() && has_function_word(speller, words);
+        let mut in_prose = Vec::new();
+        if sentence.unknown().next().is_some() {
+            for clause in sentence
+                .tokens
+                .chunk_by(|_, next| next.gap != Gap::Punctuation)
+            {
+                let words = clause
+                    .iter()
+                    .map(|token| &sentence.text[token.span.clone()]);
+                in_prose.resize(
+                    in_prose.len() + clause.len(),
+                    has_function_word(speller, words),
+                );
+            }
+        }
         Ok(Self {
             speller,
             sentence,
             foreignness,
-            is_prose,
+            in_prose,
         })
     }
 
@@ -88,14 +108,19 @@ impl<'a> Caution<'a> {
         let Self {
             speller, sentence, ..
         } = *self;
-        if is_foreign(self.foreignness) || self.looks_meant(at, first) {
+        let is_far = first.suggestion.distance > MOST_EDITS;
+        if is_far
+            || is_foreign(self.foreignness)
+            || looks_meant(speller, sentence, at, &first.suggestion)
+        {
             return false;
         }
         let suggestion = &first.suggestion;
         match Case::of(sentence.word(at)) {
             _ if sentence.tokens[at].kind == Kind::Part => true,
             Case::Lower
-                if self.is_prose || has_function_word(speller, suggestion.word.split(' ')) =>
+                if self.in_prose[at]
+                    || has_function_word(speller, [&*suggestion.word].into_iter()) =>
             {
                 true
             }
@@ -107,29 +132,13 @@ impl<'a> Caution<'a> {
             _ => false,
         }
     }
-
-    /// As in `intrusted`, `pre-war`, `per diem`, `chargé` and `farmworkers`.
-    fn looks_meant(&self, at: usize, first: &Weighed) -> bool {
-        let (word, replacement) = (self.sentence.word(at), &first.suggestion.word);
-        let is_hyphenated = self.sentence.tokens[at..]
-            .iter()
-            .take(2)
-            .any(|token| token.gap == Gap::Hyphen);
-        let loses_accent =
-            replacement.is_ascii() && word.contains(|c: char| c.is_alphabetic() && !c.is_ascii());
-        let is_compound =
-            replacement.contains(' ') && !has_function_word(self.speller, replacement.split(' '));
-        let is_affix_or_abbreviation =
-            is_short(word) && (is_hyphenated || first.suggestion.distance == 0);
-        loses_accent || is_compound || is_affix_or_abbreviation || self.speller.is_rare_word(word)
-    }
 }
 
-fn is_short(word: &str) -> bool {
+pub fn is_short(word: &str) -> bool {
     word.chars().count() < LONG_WORD_CHARS
 }
 
-fn has_function_word<'a>(speller: &Speller, words: impl Iterator<Item = &'a str>) -> bool {
+pub fn has_function_word<'a>(speller: &Speller, words: impl Iterator<Item = &'a str>) -> bool {
     words
         .filter_map(|word| speller.word(word))
         .any(|word| word.log_frequency > FUNCTION_WORD)

@@ -60,12 +60,7 @@ impl Checker {
             for (at, span) in sentence.unknown() {
                 let mut suggestions = Vec::new();
                 if let Some(suggester) = &mut suggester {
-                    let neighbours = sentence.neighbours(&self.speller, at);
-                    let weighed = suggester.suggest(
-                        &text[span.clone()],
-                        sentence.tokens[at].kind,
-                        neighbours,
-                    )?;
+                    let weighed = suggester.suggest(sentence, at, span)?;
                     suggestions.extend(weighed.into_iter().map(|weighed| weighed.suggestion));
                 }
                 checked.findings.push(Finding {

@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use crate::caution::{Caution, is_foreign};
+use crate::meant::names_in_code;
 use crate::revision::Revision;
 use crate::sentence::{KeepGoing, Sentence};
 use crate::suggest::Suggester;
@@ -85,9 +86,7 @@ impl Checker {
             let caution = Caution::of(&self.speller, sentence, suggester)?;
             whole_text += caution.foreignness;
             for (at, span) in sentence.unknown() {
-                let neighbours = sentence.neighbours(&self.speller, at);
-                let weighed =
-                    suggester.suggest(&text[span.clone()], sentence.tokens[at].kind, neighbours)?;
+                let weighed = suggester.suggest(sentence, at, span)?;
                 let is_safe = weighed
                     .first()
                     .is_some_and(|first| caution.allows(at, first));
@@ -111,10 +110,15 @@ impl Checker {
             skipped.extend(sentence.too_long());
             Ok(())
         })?;
-        if is_foreign(whole_text) {
-            proposals
-                .iter_mut()
-                .for_each(|proposal| proposal.is_safe = false);
+        let unknown = proposals
+            .iter()
+            .filter(|proposal| proposal.finding.kind == FindingKind::Unknown);
+        let is_name = names_in_code(
+            text,
+            &mut unknown.map(|proposal| proposal.finding.span.clone()),
+        );
+        for Proposal { finding, is_safe } in &mut proposals {
+            *is_safe &= !is_foreign(whole_text) && !is_name(&text[finding.span.clone()]);
         }
         proposals.sort_by_key(|proposal| proposal.finding.span.start);
         Ok((proposals, skipped))

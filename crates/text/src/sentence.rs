@@ -5,7 +5,6 @@ use std::ops::Range;
 use spelld_speller::Speller;
 
 use crate::TextError;
-use crate::suggest::Neighbours;
 use crate::tokens::{self, Format, Gap, Kind, Token};
 use crate::unknown::{Judge, Verdict};
 
@@ -93,15 +92,5 @@ impl<'a> Sentence<'a> {
     pub fn adjoins(&self, at: usize) -> bool {
         let is_joined = |token: &Token| matches!(token.gap, Gap::Space | Gap::Hyphen | Gap::Joint);
         at > 0 && self.tokens.get(at).is_some_and(is_joined)
-    }
-
-    pub fn neighbours<'s>(&self, speller: &'s Speller, at: usize) -> Neighbours<'s> {
-        let known = |at: usize| {
-            (self.verdicts[at] == Verdict::Known).then(|| speller.word(self.word(at)))?
-        };
-        Neighbours {
-            before: self.adjoins(at).then(|| known(at - 1)).flatten(),
-            after: self.adjoins(at + 1).then(|| known(at + 1)).flatten(),
-        }
     }
 }

@@ -3,27 +3,26 @@
 //! A suggestion's confidence is multiplied by how much likelier its neighbours make it, and the share
 //! of "none of these" stays as it is. So the speller's work on a word is done once for each text.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 use spelld_plugin::ScoreError;
 use spelld_speller::{Case, CorrectError, Settings, Speller, Suggestion, Word, restyle};
 
 use crate::TextError;
+use crate::sentence::Sentence;
 use crate::tokens::Kind;
+use crate::unknown::Verdict;
 
 // The bigrams come from other kinds of text, so a neighbour's pointwise mutual information is
 // trusted only in part, and only so far either way. Chosen on learners' sentences.
 const BEFORE_WEIGHT: f32 = 0.75;
 const AFTER_WEIGHT: f32 = 0.9;
 const AFFINITY_RANGE: [f32; 2] = [-2.0, 4.0];
+/// An unknown neighbour counts as its best suggestion, if that is at least this confident.
+const LIKELY: f64 = 0.6;
 /// Context may lift a word from this far down the speller's list.
 const WEIGHED: usize = 5;
-
-/// The known words next to a word, with only a space between.
-#[derive(Clone, Copy, Default)]
-pub struct Neighbours<'a> {
-    pub before: Option<Word<'a>>,
-    pub after: Option<Word<'a>>,
-}
 
 /// A suggestion that has been weighed.
 pub struct Weighed {
@@ -68,13 +67,24 @@ impl<'a> Suggester<'a> {
             .fold(0.0, f64::max))
     }
 
-    /// Best first, up to the speller's limit.
+    /// For the unknown `span` of the token at `at`: best first, up to the speller's limit.
     pub fn suggest(
         &mut self,
-        word: &str,
-        kind: Kind,
-        Neighbours { before, after }: Neighbours<'_>,
+        sentence: &Sentence<'_>,
+        at: usize,
+        span: &Range<usize>,
     ) -> Result<Vec<Weighed>, TextError> {
+        let (word, kind) = (&sentence.text[span.clone()], sentence.tokens[at].kind);
+        let before = if sentence.adjoins(at) {
+            self.read(sentence, at - 1)?[1]
+        } else {
+            None
+        };
+        let after = if sentence.adjoins(at + 1) {
+            self.read(sentence, at + 1)?[0]
+        } else {
+            None
+        };
         let speller = self.speller;
         let affinity = |first: Option<Word<'_>>, second: Option<Word<'_>>| {
             first.zip(second).map_or(0.0, |(first, second)| {
@@ -125,6 +135,24 @@ impl<'a> Suggester<'a> {
         }
         weighed.truncate(speller.settings().limit);
         Ok(weighed)
+    }
+
+    /// The [`ends`] of what the token at `at` most likely is.
+    fn read(
+        &mut self,
+        sentence: &Sentence<'_>,
+        at: usize,
+    ) -> Result<[Option<Word<'a>>; 2], TextError> {
+        Ok(match &sentence.verdicts[at] {
+            Verdict::Known => [self.speller.word(sentence.word(at)); 2],
+            Verdict::Ignored => [None; 2],
+            Verdict::Unknown(span) => {
+                let mut plain = self.plain(&sentence.text[span.clone()])?.iter();
+                plain
+                    .find(|plain| plain.suggestion.confidence >= LIKELY)
+                    .map_or([None; 2], |plain| plain.ends)
+            }
+        })
     }
 
     fn plain(&mut self, word: &str) -> Result<&[Plain<'a>], TextError> {

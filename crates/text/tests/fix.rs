@@ -57,6 +57,14 @@ fn what_may_be_right_is_reported_and_left() {
         "Goverment",
         "We use kubectl for the job.",
         "They were intrusted with the ratifications.",
+        "Store the numbers in either big-endian or little-endian order.",
+        "It is up to you how to deduplicate the rows.",
+        "The calls are inlined by the compiler.",
+        "The size is a struct that is big.",
+        "Use thiserror if you care about it: see https://example.org/thiserror",
+        "Thanks for the help, muchas gracias.",
+        "I talked to micheal about the refund.",
+        "The column \"adress\" does not exist in the table.",
         "Wages of the farmworkers rose.",
         "Das ist ein alter Mann, und er will nicht mit in die Stadt.",
         "Le gouvernement a une responsabilité envers les enfants.",
@@ -73,6 +81,33 @@ fn a_text_that_is_mostly_foreign_is_left_whole() {
     assert_eq!(fixed("It is the goverment."), "It is the government.");
     let mixed = format!("{german}{german}It is the goverment.");
     assert_eq!(fixed(&mixed), mixed);
+}
+
+#[test]
+fn english_with_many_slips_is_not_foreign() {
+    assert_eq!(fixed("I recieve teh mesage"), "I receive the message");
+}
+
+#[test]
+fn a_formula_is_not_prose() {
+    let formula = "=IF(A1=\"the adress\"; recieve; the thing)";
+    assert_eq!(fix(formula, Format::Plain, Some(0.0)).text, formula);
+}
+
+#[test]
+fn slips_that_a_fix_uncovers_are_fixed_at_once() {
+    let checker = Checker::new(ENGLISH.clone(), Format::Plain).with_real_words(true);
+    assert_eq!(
+        checker
+            .fix("we saw teh the dog", None, &|| true)
+            .unwrap()
+            .text,
+        "we saw the dog"
+    );
+    assert_eq!(
+        fix("lap tpo bag", Format::Query, Some(0.0)).text,
+        "laptop bag"
+    );
 }
 
 #[test]

@@ -26,7 +26,7 @@ pub const STAGES: u64 = 3;
 pub enum TrainError {
     /// Most likely the dictionary is for another language.
     #[error(
-        "only {usable} of {pairs} pairs have a misspelling that the dictionary lacks and a correction that it has; training needs {MIN_PAIRS}"
+        "only {usable} of {pairs} pairs have a misspelling of their own that the dictionary lacks and a correction that it has; training needs {MIN_PAIRS}"
     )]
     TooFew {
         /// Those that could teach something.
@@ -79,8 +79,11 @@ pub fn train(
     let has = |word| dictionary.index().id(&dictionary.fold(word)).is_some();
     let usable = pairs
         .iter()
-        .filter(|pair| has(&pair.right) && !has(&pair.wrong))
-        .count();
+        .filter(|pair| has(&pair.right) && !has(&pair.wrong));
+    let usable = usable
+        .map(|pair| dictionary.fold(&pair.wrong))
+        .collect::<HashSet<_>>()
+        .len();
     if usable < MIN_PAIRS {
         return Err(TrainError::TooFew {
             usable,

@@ -59,6 +59,7 @@ def make_words(work: Path) -> None:
     rows = (f"{pair}\t{count}\n" for pair, count in bigrams.items())
     (work / "bigrams.tsv").write_text("".join(rows), "utf-8")
     rare = choose_rare_words(scowl / "usr/share/dict/scowl", set(counts))
+    rare += sorted(word + end for word in read_list("jargon.txt") for end in ("", "s"))
     (work / "rare.txt").write_text("\n".join(rare), "utf-8")
 
 

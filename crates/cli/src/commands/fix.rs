@@ -161,6 +161,7 @@ impl Run {
     }
 
     fn format_of(&self, source: &Source) -> Result<FormatName> {
+        source.path().map(std::fs::metadata).transpose()?;
         match (self.format, source.format()) {
             (Some(format), _) => Ok(format),
             (None, Some(format @ (FormatName::Plain | FormatName::Markdown))) => Ok(format),

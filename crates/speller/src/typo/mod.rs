@@ -25,8 +25,8 @@ mod study;
 
 pub use compare::Comparer;
 pub(crate) use features::Typed;
-pub(crate) use gather::Source;
 pub use features::{FEATURES, GLANCE};
+pub(crate) use gather::Source;
 pub use model::{HIDDEN, Model, Ranking, Shortlist};
 pub use network::{Network, softmax};
 pub(crate) use ranker::rank;

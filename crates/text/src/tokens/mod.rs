@@ -72,11 +72,24 @@ pub struct Token {
 pub fn scan<E>(
     text: &str,
     format: Format,
-    each: impl FnMut(Token) -> Result<(), E>,
+    mut each: impl FnMut(Token) -> Result<(), E>,
 ) -> Result<(), E> {
     match format {
+        Format::Plain if is_formula(text) => each(Token {
+            span: 0..text.len(),
+            kind: Kind::Opaque,
+            gap: Gap::Sentence,
+        }),
         Format::Plain | Format::Query => prose::scan(text, format, each),
         Format::Markdown => markdown::scan(text, each),
         Format::Code => code::scan(text, each),
     }
+}
+
+/// A spreadsheet's cell, such as `=IF(A1="x"; ...)`, whose words are names and values.
+fn is_formula(text: &str) -> bool {
+    let starts = text.strip_prefix('=').is_some_and(|rest| {
+        rest.starts_with(|c: char| c.is_alphanumeric() || c == '"' || c == '(')
+    });
+    starts && !text.trim_end().contains('\n')
 }
