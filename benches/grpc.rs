@@ -9,8 +9,8 @@ use std::sync::Arc;
 use std::time::Instant;
 use std::{env, fs, process};
 
-use spelld_proto::CorrectStreamRequest;
 use spelld_proto::speller_service_client::SpellerServiceClient;
+use spelld_proto::{CorrectStreamRequest, Options};
 use spelld_speller::{Dictionary, Settings, Speller};
 use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_client::HealthClient;
@@ -35,8 +35,14 @@ async fn main() {
     let speller = speller_like_the_daemons();
 
     println!("\n| measure | over gRPC | baseline | ratio | goal |\n|---|--:|--:|--:|--:|");
-    let latencies = median_latencies(&daemon, &words).await;
-    print_row("median `Correct` against a health check", latencies, 1.3);
+    for metric in ["typo", "damerau-levenshtein"] {
+        let latencies = median_latencies(&daemon, &words, metric).await;
+        print_row(
+            &format!("median `Correct` by `{metric}` against a health check"),
+            latencies,
+            1.3,
+        );
+    }
 
     let mut best = [f64::INFINITY; 2];
     for _ in 0..ROUNDS {
@@ -72,14 +78,21 @@ fn speller_like_the_daemons() -> Speller {
 }
 
 /// Of `Correct` and of a health check, called in turns on one connection.
-async fn median_latencies(daemon: &Daemon, words: &[String]) -> [f64; 2] {
+async fn median_latencies(daemon: &Daemon, words: &[String], metric: &str) -> [f64; 2] {
     let channel = daemon.channel().await;
     let mut health = HealthClient::new(channel.clone());
     let mut client = SpellerServiceClient::new(channel);
     let (mut corrections, mut checks) = (Vec::new(), Vec::new());
     for word in words.iter().cycle().take(UNARY_CALLS) {
+        let request = request(
+            word,
+            Some(Options {
+                metric: metric.to_owned(),
+                ..Options::default()
+            }),
+        );
         let start = Instant::now();
-        client.correct(request(word, None)).await.unwrap();
+        client.correct(request).await.unwrap();
         corrections.push(start.elapsed());
 
         let start = Instant::now();

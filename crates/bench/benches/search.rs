@@ -207,8 +207,6 @@ fn hard_words() -> impl Iterator<Item = String> {
 /// Each side opens in a process of its own, so that neither reuses the other's memory, and without
 /// the huge pages that would round it up.
 fn open(dictionary: &Dictionary, list: &Path) {
-    let compiled = NamedTempFile::new().unwrap();
-    fs::write(&compiled, dictionary.as_bytes()).unwrap();
     let best = |who: &str, file: &Path| {
         let run = |_| {
             let child = Command::new(env::current_exe().unwrap())
@@ -224,10 +222,20 @@ fn open(dictionary: &Dictionary, list: &Path) {
             .unwrap()
     };
     let theirs = best("symspell", list);
-    for (who, work) in [
-        ("search", "opening, with the search tables built"),
-        ("sounds", "opening, with the sound index built too"),
+    for (who, work, dictionary) in [
+        (
+            "search",
+            "opening, for edit-bounded search alone",
+            dictionary,
+        ),
+        (
+            "all",
+            "opening, for sound-alikes and completion too",
+            &dictionary.with_sounds(),
+        ),
     ] {
+        let compiled = NamedTempFile::new().unwrap();
+        fs::write(&compiled, dictionary.as_bytes()).unwrap();
         let ours = best(who, compiled.path());
         print_row(work, "ms", [ours[0], theirs[0]]);
         print_row("resident memory that this adds", "MB", [ours[1], theirs[1]]);
@@ -248,7 +256,7 @@ fn open_and_report(who: &str, file: &Path) {
         return report();
     }
     let dictionary = Dictionary::load(file).unwrap();
-    if who == "sounds" {
+    if who == "all" {
         dictionary.warm();
     } else {
         dictionary.index().warm();

@@ -137,7 +137,7 @@ pub struct Dictionary {
     bigrams: Option<Bigrams>,
     rare: Option<RareWords>,
     model: Model,
-    /// Stored beside a trained model, and otherwise derived when first needed.
+    /// Stored in a built file, and otherwise derived when first needed.
     sounds: OnceLock<SoundIndex>,
     peaks: OnceLock<Peaks>,
 }
@@ -214,10 +214,12 @@ impl Dictionary {
 
     /// The same words with this error model, which the `typo` metric ranks by.
     pub fn with_model(&self, model: &Model) -> Self {
-        self.with_sections(&[
-            (MODEL, model.as_bytes()),
-            (SOUNDS, self.sounds().as_bytes()),
-        ])
+        self.with_sections(&[(MODEL, model.as_bytes())])
+    }
+
+    /// The same words with their index by sound stored, so that a file of them need not derive it.
+    pub fn with_sounds(&self) -> Self {
+        self.with_sections(&[(SOUNDS, self.sounds().as_bytes())])
     }
 
     /// The same words with these bigrams, which say what words follow each other.

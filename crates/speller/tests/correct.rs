@@ -48,6 +48,7 @@ fn the_embedded_dictionary_is_compiled_from_its_source() {
     // These two have no source but the recipe's packages.
     let english = Dictionary::english();
     let compiled = source
+        .with_sounds()
         .with_model(&model)
         .with_bigrams(english.bigrams().unwrap())
         .with_rare_words(english.rare_words().unwrap());

@@ -66,7 +66,7 @@ impl Build {
                 .chain(&self.bigrams)
                 .chain(&self.rare_words),
         )?;
-        let mut dictionary = Dictionary::load(&self.input)?;
+        let mut dictionary = Dictionary::load(&self.input)?.with_sounds();
         if let Some(path) = &self.bigrams {
             dictionary = dictionary.with_bigrams(&Bigrams::load(path)?);
         }
