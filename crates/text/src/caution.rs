@@ -124,7 +124,13 @@ impl<'a> Caution<'a> {
             {
                 true
             }
-            Case::Lower => suggestion.distance > 0 && suggestion.confidence >= SURE_OUTSIDE_PROSE,
+            // Here a change of case, or a split into short words, says more of a name or of another
+            // language than of a slip.
+            Case::Lower => {
+                suggestion.distance > 0
+                    && !suggestion.word.contains(' ')
+                    && suggestion.confidence >= SURE_OUTSIDE_PROSE
+            }
             Case::Title if sentence.tokens[at].gap == Gap::Sentence => {
                 first.affinity_after >= SETTLING_AFFINITY
                     && Case::of(sentence.word(at + 1)) == Case::Lower
