@@ -58,9 +58,11 @@ pub struct Line {
 impl Line {
     pub fn precision_by_recall(pen: Pen, curve: &[CurvePoint], best: Option<CurvePoint>) -> Self {
         let place = |point: &CurvePoint| (point.recall, point.precision);
+        // A threshold that nothing reaches has none.
+        let has_precision = |point: &&CurvePoint| point.true_positives + point.false_positives > 0;
         Self {
             pen,
-            points: curve.iter().map(place).collect(),
+            points: curve.iter().filter(has_precision).map(place).collect(),
             best: best.as_ref().map(place),
         }
     }
