@@ -14,7 +14,7 @@ use spelld_index::{FileReader, FileWriter, FormatError, Tag};
 use spelld_input::Entry;
 
 use crate::DictionaryError;
-use crate::fold::{fold, normalize};
+use crate::fold::key_of;
 use crate::hashed::{HashedTable, hash_key, mix};
 
 const TABLE: Tag = *b"tabl";
@@ -66,8 +66,7 @@ impl Bigrams {
         let mut counts = HashMap::<(u64, u64), u64>::new();
         let mut totals = HashMap::<u64, u64>::new();
         for entry in entries {
-            let normalized = normalize(&entry.word);
-            let folded = fold(&normalized);
+            let folded = key_of(&entry.word);
             let count = match folded.split_whitespace().map(hash_key).collect::<Vec<_>>()[..] {
                 [first, second] => counts.entry((first, second)).or_default(),
                 [word] => totals.entry(word).or_default(),

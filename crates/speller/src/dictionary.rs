@@ -304,10 +304,7 @@ impl Dictionary {
 
     /// A word in one case and one normal form, as search compares it.
     pub fn fold<'a>(&self, word: &'a str) -> Cow<'a, str> {
-        match fold::normalize(word) {
-            Cow::Borrowed(word) => fold::fold(word),
-            Cow::Owned(word) => fold::fold(&word).into_owned().into(),
-        }
+        fold::key_of(word)
     }
 
     /// The folded keys.

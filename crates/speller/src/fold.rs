@@ -79,6 +79,14 @@ pub fn fold(normalized: &str) -> Cow<'_, str> {
     normalize(&folded).into_owned().into()
 }
 
+/// The key of a word in any form.
+pub fn key_of(word: &str) -> Cow<'_, str> {
+    match normalize(word) {
+        Cow::Borrowed(word) => fold(word),
+        Cow::Owned(word) => fold(&word).into_owned().into(),
+    }
+}
+
 /// Spares the commonest letters two table searches.
 fn folds_to_itself(c: char) -> bool {
     matches!(c, '\0'..='@' | '['..='\x7F' | 'à'..='ÿ' | 'а'..='џ')
@@ -88,26 +96,22 @@ fn folds_to_itself(c: char) -> bool {
 mod tests {
     use super::*;
 
-    fn key(word: &str) -> String {
-        fold(&normalize(word)).into_owned()
-    }
-
     #[test]
     fn case_form_and_apostrophes_do_not_matter() {
-        assert_eq!(key("JALAPEN\u{303}O"), "jalapeño");
-        assert_eq!(key("Shouldn’t"), "shouldn't");
-        assert_eq!(key("um\u{AD}brel\u{AD}la"), "umbrella");
-        assert_eq!(key("ice\u{A0}cream\u{200B}"), "ice cream");
-        assert_eq!(key("ΟΔΟΣ"), key("οδος"));
-        assert_eq!(key("GRÖẞE"), key("größe"));
+        assert_eq!(key_of("JALAPEN\u{303}O"), "jalapeño");
+        assert_eq!(key_of("Shouldn’t"), "shouldn't");
+        assert_eq!(key_of("um\u{AD}brel\u{AD}la"), "umbrella");
+        assert_eq!(key_of("ice\u{A0}cream\u{200B}"), "ice cream");
+        assert_eq!(key_of("ΟΔΟΣ"), key_of("οδος"));
+        assert_eq!(key_of("GRÖẞE"), key_of("größe"));
     }
 
     #[test]
     fn every_letter_has_the_key_of_its_other_cases() {
         for c in ('\0'..=char::MAX).filter(|&c| c.is_lowercase() || c.is_uppercase()) {
             let word = c.to_string();
-            assert_eq!(key(&word), key(&word.to_uppercase()), "{c}");
-            assert_eq!(key(&word), key(&word.to_lowercase()), "{c}");
+            assert_eq!(key_of(&word), key_of(&word.to_uppercase()), "{c}");
+            assert_eq!(key_of(&word), key_of(&word.to_lowercase()), "{c}");
         }
     }
 }

@@ -7,6 +7,7 @@ use spelld_plugin::Candidate;
 
 use crate::case::{self, Case};
 use crate::dictionary::Dictionary;
+use crate::lexicon::Word;
 
 /// Extra words come with no counts, so each is taken to be one word in 20,000 or fewer: common
 /// enough to win a close call, and not so common that it draws every typo.
@@ -89,10 +90,10 @@ impl Layers {
     }
 
     /// The logarithm of how many times likelier `second` is after the key `first` than anywhere.
-    pub fn affinity(&self, first: &str, second: &Candidate<'_>) -> f32 {
+    pub fn affinity(&self, first: &str, second: Word<'_>) -> f32 {
         let bigrams = self.base.bigrams();
         bigrams.map_or(0.0, |bigrams| {
-            bigrams.affinity(first, second.text(), second.log_frequency())
+            bigrams.affinity(first, second.key, second.log_frequency)
         })
     }
 

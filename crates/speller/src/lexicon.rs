@@ -63,10 +63,7 @@ impl Speller {
     /// The logarithm of how many times likelier `second` is after `first` than anywhere: their
     /// pointwise mutual information. It is 0 in a dictionary that has no bigrams.
     pub fn affinity(&self, first: Word<'_>, second: Word<'_>) -> f32 {
-        let bigrams = self.dictionary().bigrams();
-        bigrams.map_or(0.0, |bigrams| {
-            bigrams.affinity(first.key, second.key, second.log_frequency)
-        })
+        self.layers.affinity(first.key, second)
     }
 
     /// A few hundred keys of each layer, evenly spread: enough to tell which scripts it is in.

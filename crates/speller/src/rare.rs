@@ -6,7 +6,7 @@ use bytes::Bytes;
 use spelld_index::{FileReader, FileWriter, FormatError, Tag};
 
 use crate::DictionaryError;
-use crate::fold::{fold, normalize};
+use crate::fold::key_of;
 use crate::hashed::{HashedTable, hash_key};
 
 const TABLE: Tag = *b"tabl";
@@ -24,7 +24,7 @@ impl RareWords {
             let entries = spelld_input::read_word_list(&bytes)?;
             let hashes = entries
                 .iter()
-                .map(|entry| (hash_key(&fold(&normalize(&entry.word))), []));
+                .map(|entry| (hash_key(&key_of(&entry.word)), []));
             let mut file = FileWriter::default();
             file.add(TABLE, &HashedTable::bytes_of(hashes));
             Ok(Self::open(file.finish())?)

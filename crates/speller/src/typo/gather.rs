@@ -10,6 +10,7 @@ use super::features::Typed;
 use super::model::Shortlist;
 use super::sound;
 use crate::layers::{Hit, Layers};
+use crate::lexicon::Word;
 
 /// How many of the commonest keys stand for a skeleton that is not quite the typed word's.
 const KEYS_PER_NEAR_SOUND: usize = 3;
@@ -186,7 +187,7 @@ pub fn splits<'a>(layers: &'a Layers, key: &'a str) -> impl Iterator<Item = Choi
     firsts.filter_map(move |(layer, end, id)| {
         let second = layers.find(&key[end..])?;
         let hit = layers.hit(layer, id, 1)?;
-        let affinity = layers.affinity(&key[..end], &second.candidate);
+        let affinity = layers.affinity(&key[..end], Word::of(&second));
         Some(Choice {
             hit,
             second: Some(second),
