@@ -17,6 +17,7 @@ mod metric;
 mod snapshot;
 mod stream;
 mod text;
+mod word_file;
 
 use std::sync::Arc;
 
@@ -29,6 +30,7 @@ pub use evaluate::OnProgress;
 pub use list::describe;
 use snapshot::Snapshot;
 pub use stream::StreamState;
+pub use word_file::{WordFile, WordFileError};
 
 /// The metric of a correction that names none.
 const DEFAULT_CORRECTING_METRIC: &str = spelld_speller::typo::NAME;
