@@ -12,10 +12,10 @@ use spelld_input::{InputError, read_word_list};
 #[derive(Debug, thiserror::Error)]
 pub enum WordFileError {
     /// The system refused.
-    #[error("{}: {1}", .0.display())]
+    #[error("{path}: {1}", path = .0.display())]
     Io(PathBuf, io::Error),
     /// A line cannot be read.
-    #[error("{}: {1}", .0.display())]
+    #[error("{path}: {1}", path = .0.display())]
     Broken(PathBuf, InputError),
 }
 
