@@ -24,3 +24,4 @@ mod swapping;
 mod text_cases;
 mod texts;
 mod training;
+mod web;

@@ -48,6 +48,15 @@ impl BackendArgs {
         Ok(Backend::InProcess(service))
     }
 
+    /// As [`Self::open`], but a daemon that is down fails each call, until it is up again.
+    #[allow(dead_code)]
+    pub fn open_lazily(&self, metrics: &[MetricChoice]) -> Result<Backend> {
+        match &self.server {
+            Some(address) => Ok(Backend::Daemon(Daemon::connect_lazily(address)?)),
+            None => self.open(metrics),
+        }
+    }
+
     pub fn list_metrics(&self) -> Result<ListMetricsResponse> {
         match self.daemon()? {
             Some(daemon) => daemon.wait(daemon.client().list_metrics(ListMetricsRequest {})),
@@ -158,16 +167,27 @@ pub struct Daemon {
 
 impl Daemon {
     pub fn connect(address: &Address) -> Result<Self> {
+        let (endpoint, runtime) = Self::prepare(address)?;
+        let channel = runtime
+            .block_on(endpoint.connect())
+            .map_err(|error| anyhow!("{}", anyhow!(error).root_cause()))?;
+        Ok(Self { channel, runtime })
+    }
+
+    fn connect_lazily(address: &Address) -> Result<Self> {
+        let (endpoint, runtime) = Self::prepare(address)?;
+        let channel = runtime.block_on(async { endpoint.connect_lazy() });
+        Ok(Self { channel, runtime })
+    }
+
+    fn prepare(address: &Address) -> Result<(Endpoint, Runtime)> {
         // A thread of its own answers the daemon's pings while this one waits for input.
         let runtime = runtime::Builder::new_multi_thread()
             .worker_threads(1)
             .enable_all()
             .build()?;
         let endpoint = Endpoint::from_shared(address.uri())?.connect_timeout(CONNECT_TIMEOUT);
-        let channel = runtime
-            .block_on(endpoint.connect())
-            .map_err(|error| anyhow!("{}", anyhow!(error).root_cause()))?;
-        Ok(Self { channel, runtime })
+        Ok((endpoint, runtime))
     }
 
     pub fn reload(&self) -> Result<ReloadResponse> {

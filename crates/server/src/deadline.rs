@@ -1,42 +1,28 @@
-//! Ends a call with `DEADLINE_EXCEEDED` when its `grpc-timeout` passes.
-//!
-//! tonic enforces the header too, but reports `CANCELLED`. Its timer starts after this layer's and
-//! is polled after it, so this one wins.
+//! A call's deadline, from its `grpc-timeout` header.
 
-use std::task::{Context, Poll};
 use std::time::Duration;
 
-use futures_util::future::{BoxFuture, Either};
-use http::{Request, Response};
+use http::HeaderMap;
+use tokio::time::{Instant, timeout_at};
 use tonic::Status;
-use tonic::body::Body;
 
-#[derive(Clone)]
-pub struct Deadline<S>(pub S);
+#[derive(Clone, Copy)]
+pub struct Deadline(Option<Instant>);
 
-impl<S> tower::Service<Request<Body>> for Deadline<S>
-where
-    S: tower::Service<Request<Body>, Response = Response<Body>>,
-    S::Future: Send + 'static,
-{
-    type Response = S::Response;
-    type Error = S::Error;
-    type Future = Either<S::Future, BoxFuture<'static, Result<S::Response, S::Error>>>;
-
-    fn poll_ready(&mut self, cx: &mut Context<'_>) -> Poll<Result<(), S::Error>> {
-        self.0.poll_ready(cx)
+impl Deadline {
+    pub fn of(headers: &HeaderMap) -> Self {
+        let timeout = headers.get("grpc-timeout");
+        let timeout = timeout.and_then(|value| parse_timeout(value.to_str().ok()?));
+        Self(timeout.and_then(|timeout| Instant::now().checked_add(timeout)))
     }
 
-    fn call(&mut self, request: Request<Body>) -> Self::Future {
-        let header = request.headers().get("grpc-timeout");
-        let Some(timeout) = header.and_then(|value| parse_timeout(value.to_str().ok()?)) else {
-            return Either::Left(self.0.call(request));
+    /// Drops `work` when the deadline passes.
+    pub async fn limit<T>(self, work: impl Future<Output = T>) -> Result<T, Status> {
+        let Some(deadline) = self.0 else {
+            return Ok(work.await);
         };
-        let response = tokio::time::timeout(timeout, self.0.call(request));
-        Either::Right(Box::pin(async {
-            let late = |_| Ok(Status::deadline_exceeded("the deadline passed").into_http());
-            response.await.unwrap_or_else(late)
-        }))
+        let late = |_| Status::deadline_exceeded("the deadline passed");
+        timeout_at(deadline, work).await.map_err(late)
     }
 }
 

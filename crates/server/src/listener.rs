@@ -1,32 +1,29 @@
-//! Binds an address.
+//! Binds an address, and accepts its connections.
 
 use std::io;
 
-use tokio::net::TcpListener;
-use tokio_stream::wrappers::UnixListenerStream;
-use tonic::transport::server::TcpIncoming;
+use tokio::net::{TcpListener, TcpStream, UnixListener, UnixStream};
+use tokio_util::either::Either;
 
 use crate::Address;
 use crate::socket_file::{Access, SocketFile};
 
+pub type Socket = Either<TcpStream, UnixStream>;
+
 /// A source of connections.
 pub enum Listener {
-    Tcp(TcpIncoming),
-    Unix(UnixListenerStream, SocketFile),
+    Tcp(TcpListener),
+    Unix(UnixListener, SocketFile),
 }
 
 impl Listener {
     /// `access` applies to a Unix socket.
     pub async fn bind(address: &Address, access: Access) -> io::Result<Self> {
         Ok(match address {
-            Address::Tcp(authority) => {
-                let incoming = TcpIncoming::from(TcpListener::bind(authority).await?);
-                // The server builder's own `tcp_nodelay` does not reach a listener given to it.
-                Self::Tcp(incoming.with_nodelay(Some(true)))
-            }
+            Address::Tcp(authority) => Self::Tcp(TcpListener::bind(authority).await?),
             Address::Unix(path) => {
                 let (listener, file) = SocketFile::bind(path, access).await?;
-                Self::Unix(UnixListenerStream::new(listener), file)
+                Self::Unix(listener, file)
             }
         })
     }
@@ -34,8 +31,24 @@ impl Listener {
     /// The bound address, with the port that the system chose for port 0.
     pub fn address(&self) -> io::Result<Address> {
         Ok(match self {
-            Self::Tcp(incoming) => Address::Tcp(incoming.local_addr()?.to_string()),
+            Self::Tcp(listener) => Address::Tcp(listener.local_addr()?.to_string()),
             Self::Unix(_, file) => Address::Unix(file.path().to_owned()),
+        })
+    }
+
+    pub fn is_loopback(&self) -> bool {
+        matches!(self, Self::Tcp(listener) if listener.local_addr().is_ok_and(|bound| bound.ip().is_loopback()))
+    }
+
+    pub async fn accept(&self) -> io::Result<Socket> {
+        Ok(match self {
+            Self::Tcp(listener) => {
+                let (socket, _) = listener.accept().await?;
+                // This fails only once the client has left, which the first read reports.
+                let _ = socket.set_nodelay(true);
+                Either::Left(socket)
+            }
+            Self::Unix(listener, _) => Either::Right(listener.accept().await?.0),
         })
     }
 }

@@ -22,6 +22,8 @@ const LIGHT_TEXT_BYTES: usize = 8 * LIGHT_WORDS;
 const LIGHT_QUERY_BYTES: usize = 64;
 /// Comparing takes time quadratic in the length.
 const LIGHT_COMPARE_BYTES: usize = 512;
+/// To read or to write.
+const LIGHT_JSON_BYTES: usize = 64 << 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Weight {
@@ -51,6 +53,10 @@ impl Weight {
     pub fn of_comparing(request: &CompareRequest) -> Self {
         let is_long = request.a.len() + request.b.len() > LIGHT_COMPARE_BYTES;
         Self::heavy_if(is_long || request.parameters.contains_key(ALIASES_PARAMETER))
+    }
+
+    pub fn of_json(bytes: usize) -> Self {
+        Self::heavy_if(bytes > LIGHT_JSON_BYTES)
     }
 
     fn heavy_if(heavy: bool) -> Self {

@@ -5,13 +5,13 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Args;
-use spelld_server::{Address, AdminListen};
+use spelld_server::{Address, AdminListen, Browsers, Config, Host, Origin};
 
 use crate::resources::{Plugins, Resources, state_dir};
 
 pub const DEFAULT_ADDRESS: &str = "127.0.0.1:50051";
 
-/// Run the gRPC daemon until SIGTERM or SIGINT; SIGHUP reloads its plugins
+/// Run the daemon until SIGTERM or SIGINT; SIGHUP reloads its plugins
 #[derive(Args)]
 #[command(after_help = "Examples:
   spelld serve
@@ -24,6 +24,14 @@ pub struct Serve {
     /// unix:PATH or a loopback HOST:PORT for the admin service [default: a socket in the state folder]
     #[arg(long, value_name = "ADDR")]
     admin_listen: Option<Address>,
+
+    /// Let pages from this origin call the daemon, such as https://shop.example (repeatable)
+    #[arg(long, value_name = "ORIGIN")]
+    allow_origin: Vec<Origin>,
+
+    /// Answer web requests for this host name too, as a proxy passes them on (repeatable)
+    #[arg(long, value_name = "NAME")]
+    allow_host: Vec<Host>,
 
     #[command(flatten)]
     resources: Resources,
@@ -41,7 +49,15 @@ impl Serve {
             let (name, words) = (dictionary.name, dictionary.words);
             tracing::info!(name, words, "loaded a dictionary");
         }
-        spelld_server::serve(service, &self.listen, &self.admin()?, |address| {
+        let config = Config {
+            admin: self.admin()?,
+            listen: self.listen,
+            browsers: Browsers {
+                origins: self.allow_origin,
+                hosts: self.allow_host,
+            },
+        };
+        spelld_server::serve(service, config, |address| {
             // A daemon whose output nobody reads still serves.
             let _ = writeln!(io::stdout(), "listening on {address}");
         })?;

@@ -1,0 +1,102 @@
+//! The unary calls as proto JSON, through the handlers that gRPC uses.
+
+use bytes::Bytes;
+use http::header::{CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS};
+use http::{HeaderValue, Request, Response, StatusCode};
+use http_body_util::{BodyExt, Full, Limited};
+use hyper::body::Incoming;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use spelld_proto::speller_service_server::SpellerService;
+use spelld_service::ServiceError;
+use spelld_service::limits::MAX_JSON_REQUEST_BYTES;
+use tonic::body::Body;
+use tonic::{Code, Status};
+
+use crate::speller::Speller;
+use crate::work::{self, Weight};
+
+pub const MEDIA_TYPE: &str = "application/json";
+/// What the path of each call starts with.
+pub const CALLS: &str = "/spelld.v1.SpellerService/";
+
+pub async fn call(speller: &Speller, request: Request<Incoming>) -> Result<Response<Body>, Status> {
+    let (head, body) = request.into_parts();
+    let reply = match head.uri.path().strip_prefix(CALLS).unwrap_or_default() {
+        "Correct" => unary(body, |request| speller.correct(request)).await,
+        "CorrectBatch" => unary(body, |request| speller.correct_batch(request)).await,
+        "Check" => unary(body, |request| speller.check(request)).await,
+        "Fix" => unary(body, |request| speller.fix(request)).await,
+        "Complete" => unary(body, |request| speller.complete(request)).await,
+        "Compare" => unary(body, |request| speller.compare(request)).await,
+        "Evaluate" => unary(body, |request| speller.evaluate(request)).await,
+        "ListMetrics" => unary(body, |request| speller.list_metrics(request)).await,
+        "ListDictionaries" => unary(body, |request| speller.list_dictionaries(request)).await,
+        _ => {
+            let reason = "no unary call has this path; streams need gRPC";
+            return Ok(refusal_as(
+                StatusCode::NOT_FOUND,
+                &Status::unimplemented(reason),
+            ));
+        }
+    };
+    Ok(respond(StatusCode::OK, reply?.into()))
+}
+
+async fn unary<In, Out, Answer>(
+    body: Incoming,
+    handler: impl FnOnce(tonic::Request<In>) -> Answer,
+) -> Result<Vec<u8>, Status>
+where
+    In: DeserializeOwned + Send + 'static,
+    Out: Serialize + prost::Message + 'static,
+    Answer: Future<Output = Result<tonic::Response<Out>, Status>>,
+{
+    let json = Limited::new(body, MAX_JSON_REQUEST_BYTES).collect().await;
+    let json = json
+        .map_err(|error| Status::out_of_range(error.to_string()))?
+        .to_bytes();
+    let request = work::run(Weight::of_json(json.len()), move |_| parse(&json)).await?;
+    let reply = handler(tonic::Request::new(request)).await?.into_inner();
+    let weight = Weight::of_json(reply.encoded_len());
+    let json = work::run(weight, move |_| Ok(serde_json::to_vec(&reply))).await?;
+    json.map_err(|error| Status::internal(error.to_string()))
+}
+
+fn parse<In: DeserializeOwned>(json: &[u8]) -> Result<In, ServiceError> {
+    // Windows tools save a byte order mark, and a call with no fields needs no body.
+    let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
+    let json = if json.is_empty() { b"{}" } else { json };
+    serde_json::from_slice(json).map_err(|error| ServiceError::invalid("request", error))
+}
+
+/// `{code, message}`, under the HTTP status that `google.rpc.Code` gives for the code.
+pub fn refusal(status: &Status) -> Response<Body> {
+    let http_status = match status.code() {
+        Code::InvalidArgument | Code::FailedPrecondition | Code::OutOfRange => {
+            StatusCode::BAD_REQUEST
+        }
+        Code::Unauthenticated => StatusCode::UNAUTHORIZED,
+        Code::PermissionDenied => StatusCode::FORBIDDEN,
+        Code::NotFound => StatusCode::NOT_FOUND,
+        Code::ResourceExhausted => StatusCode::TOO_MANY_REQUESTS,
+        Code::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+        Code::DeadlineExceeded => StatusCode::GATEWAY_TIMEOUT,
+        _ => StatusCode::INTERNAL_SERVER_ERROR,
+    };
+    refusal_as(http_status, status)
+}
+
+pub fn refusal_as(http_status: StatusCode, status: &Status) -> Response<Body> {
+    let error = serde_json::json!({"code": i32::from(status.code()), "message": status.message()});
+    respond(http_status, error.to_string().into())
+}
+
+fn respond(status: StatusCode, json: Bytes) -> Response<Body> {
+    let mut response = Response::new(Body::new(Full::new(json)));
+    *response.status_mut() = status;
+    let headers = response.headers_mut();
+    headers.insert(CONTENT_TYPE, HeaderValue::from_static(MEDIA_TYPE));
+    headers.insert(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    response
+}
