@@ -16,7 +16,7 @@ const SAMPLE: usize = 250;
 
 fn main() {
     common::start("complete");
-    let speller = Speller::typo(Dictionary::english().into(), Settings::default());
+    let speller = Speller::typo(Dictionary::english(), Settings::default());
     let dictionary = speller.dictionary();
     let peer = Peer::new(dictionary);
     let words: Vec<String> = dictionary.index().keys().iter().map(Into::into).collect();

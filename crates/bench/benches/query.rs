@@ -26,7 +26,7 @@ const FRAMES: [&str; 9] = [
 
 fn main() {
     common::start("query");
-    let speller = Speller::typo(Dictionary::english().into(), Settings::default());
+    let speller = Speller::typo(Dictionary::english(), Settings::default());
     speller.dictionary().warm();
     let checker = Checker::new(speller, Format::Query);
     let peer = symspell::load(&symspell::word_list("82_765"), 2);

@@ -48,7 +48,7 @@ fn main() {
         }
         open(&dictionary, &list);
     }
-    let english = Speller::typo(Dictionary::english().into(), Settings::default());
+    let english = Speller::typo(Dictionary::english(), Settings::default());
     english.dictionary().warm();
     typo(&english, &typed);
     slowest_word(&english, &typed);

@@ -78,7 +78,7 @@ pub fn evaluate_corrections(
     watcher: &dyn Watcher,
 ) -> Result<Report, EvalError> {
     // Building search tables is no part of the speed.
-    contender.speller.dictionary().warm();
+    contender.speller.layers().warm();
     let outcomes = judge_all(pairs, watcher, |pair| contender.judge(pair, lexicon))?;
     let misses = pairs.iter().zip(&outcomes).filter_map(|(pair, outcome)| {
         Some(Miss {

@@ -115,6 +115,11 @@ impl Strings {
         );
     }
 
+    /// All the strings, end to end.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     /// Every string, in order.
     pub fn iter(&self) -> impl Iterator<Item = &str> {
         (0..self.count() as u32).map(|id| self.get(id))

@@ -68,7 +68,7 @@ pub enum Fault {
     #[error("the count is over {}", u64::MAX)]
     CountTooLarge,
     #[error(
-        "only `never-suggest` may follow the word and its count; to have other columns ignored, add a header"
+        "only `never-suggest` or `always-flag` may follow the word and its count; to have other columns ignored, add a header"
     )]
     NotAMark,
     #[error("column {0} has no name in the header; quote a cell that holds the separator")]

@@ -22,4 +22,4 @@ pub use error::{Fault, InputError};
 pub use passage::{Passage, Splice};
 pub use records::{Field, MAX_RECORD_BYTES, Malformed, Record, Records, RecordsError};
 pub use text::count_line_ends;
-pub use word_list::{Entry, read_word_list};
+pub use word_list::{Entry, Mark, read_word_list};

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use spelld_input::{Fault, InputError, read_corrections, read_word_list};
+use spelld_input::{Fault, InputError, Mark, read_corrections, read_word_list};
 
 /// Entries as `word=count`, with `!` for the mark.
 fn read(file: impl AsRef<[u8]>) -> String {
@@ -17,7 +17,12 @@ fn read(file: impl AsRef<[u8]>) -> String {
             format!(
                 "{}{count}{}",
                 entry.word,
-                if entry.never_suggest { "!" } else { "" }
+                match &entry.mark {
+                    Mark::None => String::new(),
+                    Mark::NeverSuggest => "!".to_owned(),
+                    Mark::AlwaysFlag { replacement } =>
+                        format!(">{}", replacement.as_deref().unwrap_or("")),
+                }
             )
         });
     entries.collect::<Vec<_>>().join("|")
@@ -116,6 +121,28 @@ fn the_mark_is_read_with_or_without_a_count() {
         (
             "word,count\ndarn,5,never-suggest\nheck,never-suggest\n",
             "darn=5!|heck!",
+        ),
+        (
+            "teh,always-flag,the\nirregardless,always-flag\n",
+            "teh>the|irregardless>",
+        ),
+        (
+            "river\nlake\ncould of, Always-Flag, could have\n",
+            "river|lake|could of>could have",
+        ),
+        (
+            "river\ncould of always-flag could have\n",
+            "river|could of>could have",
+        ),
+        ("river\ne-mail\talways-flag\temail\n", "river|e-mail>email"),
+        ("Word;Replacement\nteh;the\nlake;\n", "teh>the|lake"),
+        (
+            "word,count\nteh,always-flag,the\nadn,,always-flag,and\n",
+            "teh>the|adn>and",
+        ),
+        (
+            "always-flag\n\"a,always-flag\"\nlake\nriver\n",
+            "always-flag|a,always-flag|lake|river",
         ),
         ("word,never_suggest\ndarn,TRUE\nlake,FALSE\n", "darn!|lake"),
     ] {

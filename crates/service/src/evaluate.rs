@@ -127,7 +127,7 @@ impl Evaluation<'_> {
         let mut reports = Vec::new();
         for (choice, speller) in self.metrics.iter().zip(spellers) {
             // Building search tables is no part of the speed.
-            speller.dictionary().warm();
+            speller.layers().warm();
             let checker = Checker::new(speller, Format::Plain);
             let report = evaluate_texts(&checker, &corpus.rows, self.threshold, &meter)?;
             reports.push(wire::report(choice, report, self.threshold));

@@ -14,6 +14,7 @@ use spelld_index::{FileReader, FileWriter, FormatError, Tag};
 use spelld_input::Entry;
 
 use crate::DictionaryError;
+use crate::Language;
 use crate::fold::key_of;
 use crate::hashed::{HashedTable, hash_key, mix};
 
@@ -55,18 +56,18 @@ impl Followers {
 
 impl Bigrams {
     /// Loads a word list whose entries are pairs of words, or single words for their totals.
-    pub fn load(path: &Path) -> Result<Self, DictionaryError> {
+    pub fn load(path: &Path, language: &Language) -> Result<Self, DictionaryError> {
         DictionaryError::reading(path, |bytes| {
-            Self::from_entries(&spelld_input::read_word_list(&bytes)?)
+            Self::from_entries(&spelld_input::read_word_list(&bytes)?, language)
         })
     }
 
     /// Compiles pairs of words in any order. The counts of repeats add up.
-    pub fn from_entries(entries: &[Entry]) -> Result<Self, DictionaryError> {
+    pub fn from_entries(entries: &[Entry], language: &Language) -> Result<Self, DictionaryError> {
         let mut counts = HashMap::<(u64, u64), u64>::new();
         let mut totals = HashMap::<u64, u64>::new();
         for entry in entries {
-            let folded = key_of(&entry.word);
+            let folded = key_of(&entry.word, language.casing());
             let count = match folded.split_whitespace().map(hash_key).collect::<Vec<_>>()[..] {
                 [first, second] => counts.entry((first, second)).or_default(),
                 [word] => totals.entry(word).or_default(),

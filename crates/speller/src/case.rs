@@ -1,6 +1,7 @@
 //! Which ways of typing an entry are right, and how a suggestion takes the typed word's case.
 
 use crate::fold::normalize;
+use crate::language::Casing;
 
 /// The pattern of capitals in a word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,23 +35,23 @@ impl Case {
 
 /// Whether `typed` is `entry` as stored, in capitals, or capitalised from lower case.
 /// Both are normalised and have the same key.
-pub fn is_right(typed: &str, entry: &str) -> bool {
+pub fn is_right(typed: &str, entry: &str, casing: Casing) -> bool {
     if typed == entry {
         return true;
     }
     match Case::of(typed) {
         Case::Lower => false,
         Case::Upper => true,
-        pattern => normalize(&restyle(entry, typed, pattern)) == typed,
+        pattern => normalize(&restyle(entry, typed, pattern, casing)) == typed,
     }
 }
 
 /// Spells `entry` in the pattern of `typed`, keeping capitals of its own.
-pub fn restyle(entry: &str, typed: &str, pattern: Case) -> String {
+pub fn restyle(entry: &str, typed: &str, pattern: Case, casing: Casing) -> String {
     match pattern {
-        Case::Upper => entry.to_uppercase(),
-        Case::Headline => parts(entry).map(capitalize).collect(),
-        Case::Title | Case::Mixed if starts_with_capital(typed) => capitalize(entry),
+        Case::Upper => entry.chars().flat_map(|c| casing.capital(c)).collect(),
+        Case::Headline => parts(entry).map(|part| capitalize(part, casing)).collect(),
+        Case::Title | Case::Mixed if starts_with_capital(typed) => capitalize(entry, casing),
         _ => entry.to_owned(),
     }
 }
@@ -65,7 +66,7 @@ fn parts(word: &str) -> impl Iterator<Item = &str> {
     word.split_inclusive([' ', '-'])
 }
 
-fn capitalize(word: &str) -> String {
+fn capitalize(word: &str, casing: Casing) -> String {
     // `iPhone` stays as it is at the start of a sentence, but `de Gaulle` does not.
     if parts(word)
         .take(1)
@@ -75,7 +76,7 @@ fn capitalize(word: &str) -> String {
     }
     let (marks, letters) = word.split_at(word.find(char::is_alphanumeric).unwrap_or(0));
     let mut letters = letters.chars();
-    let mut capital = letters.next().into_iter().flat_map(char::to_uppercase);
+    let mut capital = letters.next().into_iter().flat_map(|c| casing.capital(c));
     let mut capitalized = String::with_capacity(word.len());
     capitalized.push_str(marks);
     capitalized.extend(capital.next());

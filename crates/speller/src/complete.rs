@@ -7,9 +7,9 @@
 use std::cmp::Ordering;
 
 use crate::MAX_DISTANCE;
-use crate::dictionary::Dictionary;
-use crate::fold::{checked, fold, normalize};
-use crate::layers::{Hit, Ranked};
+use crate::fold::{checked, normalize};
+use crate::hit::{Hit, Ranked};
+use crate::layers::Layer;
 use crate::speller::{CorrectError, Speller, Suggestion, match_apostrophes};
 
 /// What each edit multiplies a completion's frequency by, for its confidence. It is not fitted.
@@ -30,7 +30,7 @@ impl Speller {
         if normalize(prefix).ends_with(' ') && !typed.ends_with(' ') {
             typed.to_mut().push(' ');
         }
-        let key = fold(&typed);
+        let key = self.layers.fold(&typed);
         let length = key.chars().count();
         let bound = (self.settings.max_distance).unwrap_or_else(|| usual_bound(length));
         let mut hits: Vec<_> = (self.layers.iter())
@@ -48,7 +48,7 @@ impl Speller {
     }
 
     /// One layer's best, up to the limit.
-    fn best_completions<'a>(&self, layer: &'a Dictionary, key: &str, bound: u8) -> Vec<Hit<'a>> {
+    fn best_completions<'a>(&self, layer: &'a Layer, key: &str, bound: u8) -> Vec<Hit<'a>> {
         let mut hits: Vec<Hit<'a>> = Vec::new();
         for edits in 0..=bound {
             let nearer = hits.len();

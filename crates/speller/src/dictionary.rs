@@ -3,118 +3,31 @@
 use std::borrow::Cow;
 use std::iter::successors;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::path::Path;
+use std::sync::{LazyLock, OnceLock};
 
 use bytes::Bytes;
 use spelld_index::{Column, FileReader, FileWriter, FormatError, Index, Strings, Tag};
-use spelld_input::{Entry, InputError};
-use zerocopy::little_endian::{F32, U32, U64};
-use zerocopy::{FromBytes, Immutable, IntoBytes, Unaligned};
+use spelld_input::{Entry, Mark};
 
+use crate::case::{self, Case};
+use crate::language::{Casing, Language};
 use crate::peaks::Peaks;
+use crate::records::{
+    KEY_RECORDS, KeyRecord, LANGUAGE, REPLACED_BY, SPELLING_RECORDS, SPELLING_TEXTS, SpellingRecord,
+};
+use crate::traits::Traits;
 use crate::typo::{Model, SoundIndex};
-use crate::{Bigrams, LengthError, RareWords, compile, fold};
+use crate::{Bigrams, DictionaryError, RareWords, compile, fold};
 
-pub const KEY_RECORDS: Tag = *b"krec";
-pub const SPELLING_RECORDS: Tag = *b"srec";
-pub const SPELLING_TEXTS: [Tag; 2] = [*b"stxt", *b"soff"];
-/// Optional sections, in the order in which they follow the others.
 const BIGRAMS: Tag = *b"bgrm";
 const RARE: Tag = *b"rare";
 const MODEL: Tag = *b"modl";
 const SOUNDS: Tag = *b"snds";
+/// The optional sections, in the order in which they follow the others.
+const OPTIONAL: [Tag; 5] = [LANGUAGE, BIGRAMS, RARE, MODEL, SOUNDS];
 
-static ENGLISH: &[u8] = include_bytes!("../dictionaries/en/en.spelld");
-
-/// Why a dictionary could not be made or loaded.
-#[derive(Debug, thiserror::Error)]
-pub enum DictionaryError {
-    /// One of the others, in a file.
-    #[error("{}: {cause}", path.display())]
-    InFile {
-        /// The file.
-        path: PathBuf,
-        /// What is wrong with it.
-        cause: Box<DictionaryError>,
-    },
-    /// The file cannot be read.
-    #[error(transparent)]
-    Read(#[from] std::io::Error),
-    /// The word list is malformed or empty.
-    #[error(transparent)]
-    WordList(#[from] InputError),
-    /// The compiled file is damaged, or from a later release.
-    #[error(transparent)]
-    Format(#[from] FormatError),
-    /// The file is something else.
-    #[error("not a model that `spelld train` wrote")]
-    NotModel,
-    /// An entry in a list of bigrams is not two words.
-    #[error("line {line}: a bigram is two words")]
-    NotBigram {
-        /// The entry's line.
-        line: usize,
-    },
-    /// A word given with a request is empty or too long.
-    #[error(transparent)]
-    ExtraWord(#[from] LengthError),
-    /// An entry is empty or too long.
-    #[error("line {line}: {cause}")]
-    Entry {
-        /// The entry's line.
-        line: usize,
-        /// What is wrong with it.
-        cause: LengthError,
-    },
-}
-
-impl DictionaryError {
-    /// Reads the file at `path` and gives its bytes to `parse`. Any error names the path.
-    pub(crate) fn reading<T>(
-        path: &Path,
-        parse: impl FnOnce(Vec<u8>) -> Result<T, Self>,
-    ) -> Result<T, Self> {
-        // Read, not mapped: a mapped file that is overwritten kills the process.
-        let parsed = std::fs::read(path).map_err(Into::into).and_then(parse);
-        parsed.map_err(|cause| Self::InFile {
-            path: path.into(),
-            cause: cause.into(),
-        })
-    }
-}
-
-/// What ranking needs of a key, kept together so that a candidate costs one cache miss.
-#[derive(FromBytes, IntoBytes, Immutable, Unaligned)]
-#[repr(C)]
-pub struct KeyRecord {
-    /// Of the spellings that may be suggested; minus infinity if there is none.
-    pub log_frequency: F32,
-    /// Most keys are their own and only spelling, and this is its count. For the rest it is
-    /// [`KeyRecord::LISTED`] plus the number of their first spelling record.
-    pub count_or_spellings: U32,
-}
-
-impl KeyRecord {
-    pub const LISTED: u32 = 1 << 31;
-
-    fn first_listed(&self) -> Option<u32> {
-        self.count_or_spellings.get().checked_sub(Self::LISTED)
-    }
-}
-
-#[derive(FromBytes, IntoBytes, Immutable, Unaligned)]
-#[repr(C)]
-pub struct SpellingRecord {
-    pub count: U64,
-    pub flags: u8,
-}
-
-impl SpellingRecord {
-    pub const NEVER_SUGGEST: u8 = 1;
-    /// The next record is another spelling of the same key.
-    pub const MORE: u8 = 2;
-}
+static NEUTRAL_MODEL: LazyLock<Model> = LazyLock::new(Model::neutral);
 
 /// One way to write a key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -125,6 +38,30 @@ pub struct Spelling<'a> {
     pub count: u64,
     /// Accepted when typed, but never offered.
     pub never_suggest: bool,
+    /// Right only in this very case.
+    pub keep_case: bool,
+}
+
+impl Spelling<'_> {
+    /// Whether `typed`, which is normalised and has the same key, is a right way to write it.
+    pub(crate) fn allows(&self, typed: &str, casing: Casing) -> bool {
+        typed == self.text || !self.keep_case && case::is_right(typed, self.text, casing)
+    }
+
+    /// It in the `pattern` of `typed`, as far as it may be.
+    pub(crate) fn restyled(&self, typed: &str, pattern: Case, casing: Casing) -> String {
+        let pattern = if self.keep_case { Case::Lower } else { pattern };
+        case::restyle(self.text, typed, pattern, casing)
+    }
+}
+
+/// A spelling that is always wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Flagged<'a> {
+    /// Normalised.
+    pub text: &'a str,
+    /// What to write instead.
+    pub replacement: Option<&'a str>,
 }
 
 /// Words with their frequencies, ready to search. It is read in place from its compiled bytes.
@@ -136,16 +73,21 @@ pub struct Dictionary {
     texts: Strings,
     bigrams: Option<Bigrams>,
     rare: Option<RareWords>,
-    model: Model,
+    model: Option<Model>,
+    language: Language,
+    words: usize,
+    flags_any: bool,
     /// Stored in a built file, and otherwise derived when first needed.
     sounds: OnceLock<SoundIndex>,
     peaks: OnceLock<Peaks>,
+    traits: OnceLock<Traits>,
+    has_phrases: OnceLock<bool>,
 }
 
 impl Dictionary {
-    /// The built-in English dictionary, with American and British spellings.
-    pub fn english() -> Self {
-        Self::open(ENGLISH.into(), FileReader::open_trusted).expect("a test opens this file")
+    /// Opens a file that is part of the program.
+    pub(crate) fn embedded(file: &'static [u8]) -> Self {
+        Self::open(file.into(), FileReader::open_trusted).expect("a test opens this file")
     }
 
     /// Loads a word list or a compiled file.
@@ -165,10 +107,16 @@ impl Dictionary {
 
     /// Compiles entries in any order. The counts of repeated ones add up.
     pub fn from_entries(entries: Vec<Entry>) -> Result<Self, DictionaryError> {
-        Ok(Self::open(
-            compile::compile(entries)?,
-            FileReader::open_trusted,
-        )?)
+        Self::from_entries_in(entries, &Language::default())
+    }
+
+    /// As [`Dictionary::from_entries`], with the letter cases of `language`.
+    pub fn from_entries_in(
+        entries: Vec<Entry>,
+        language: &Language,
+    ) -> Result<Self, DictionaryError> {
+        let file = compile::compile(entries, language)?;
+        Ok(Self::open(file, FileReader::open_trusted)?)
     }
 
     fn open(
@@ -182,7 +130,7 @@ impl Dictionary {
         let texts = Strings::open(&sections, SPELLING_TEXTS)?;
         let runs_over = spellings
             .last()
-            .is_some_and(|last| last.flags & SpellingRecord::MORE != 0);
+            .is_some_and(|last| last.has(SpellingRecord::MORE));
         if texts.count() != spellings.len() || runs_over {
             return Err(FormatError::Section(SPELLING_RECORDS));
         }
@@ -198,10 +146,21 @@ impl Dictionary {
         let sounds = optional(SOUNDS)
             .map(|file| SoundIndex::open(file, keys.len()))
             .transpose()?;
+        let language = optional(LANGUAGE).map(|tag| String::from_utf8_lossy(&tag).parse());
+        let language = language
+            .transpose()
+            .map_err(|_| FormatError::Section(LANGUAGE))?;
+        let having = |flag| spellings.iter().filter(|record| record.has(flag)).count();
+        let flagged = having(SpellingRecord::FLAGGED);
         Ok(Self {
+            language: language.unwrap_or_default(),
+            words: (keys.len() + having(SpellingRecord::MORE)).saturating_sub(flagged),
+            flags_any: flagged > 0,
+            traits: OnceLock::new(),
+            has_phrases: OnceLock::new(),
             bigrams: optional(BIGRAMS).map(Bigrams::open).transpose()?,
             rare: optional(RARE).map(RareWords::open).transpose()?,
-            model: optional(MODEL).map_or_else(|| Ok(Model::neutral()), Model::open_trusted)?,
+            model: optional(MODEL).map(Model::open_trusted).transpose()?,
             sounds: sounds.map_or_else(OnceLock::new, OnceLock::from),
             peaks: OnceLock::new(),
             file,
@@ -210,6 +169,20 @@ impl Dictionary {
             spellings,
             texts,
         })
+    }
+
+    /// The same words in `language`. If that pairs letter cases otherwise, they are compiled again,
+    /// and only the model is kept with them.
+    pub fn with_language(&self, language: &Language) -> Self {
+        if language.casing() == self.language.casing() {
+            return self.with_sections(&[(LANGUAGE, language.to_string().as_bytes())]);
+        }
+        let recompiled = Self::from_entries_in(self.entries(), language);
+        let recompiled = recompiled.expect("these entries have been compiled before");
+        match &self.model {
+            Some(model) => recompiled.with_model(model),
+            None => recompiled,
+        }
     }
 
     /// The same words with this error model, which the `typo` metric ranks by.
@@ -238,11 +211,7 @@ impl Dictionary {
                 .sections()
                 .filter(|(tag, _)| new.iter().all(|(other, _)| other != tag));
             let mut sections: Vec<_> = kept.chain(new.iter().copied()).collect();
-            sections.sort_by_key(|(tag, _)| {
-                [BIGRAMS, RARE, MODEL, SOUNDS]
-                    .iter()
-                    .position(|other| other == tag)
-            });
+            sections.sort_by_key(|(tag, _)| OPTIONAL.iter().position(|other| other == tag));
             let mut file = FileWriter::default();
             sections
                 .into_iter()
@@ -254,7 +223,30 @@ impl Dictionary {
 
     /// The trained error model, or else the language-neutral one.
     pub fn model(&self) -> &Model {
-        &self.model
+        self.model.as_ref().unwrap_or_else(|| &NEUTRAL_MODEL)
+    }
+
+    /// Whether it has a trained error model.
+    pub fn has_model(&self) -> bool {
+        self.model.is_some()
+    }
+
+    /// Its language, which may be undetermined.
+    pub fn language(&self) -> &Language {
+        &self.language
+    }
+
+    pub(crate) fn traits(&self) -> &Traits {
+        self.traits.get_or_init(|| Traits::of(self))
+    }
+
+    pub(crate) fn flags_phrases(&self) -> bool {
+        self.flags_any && self.traits().flags_phrases()
+    }
+
+    /// Whether any key has a space in it.
+    pub(crate) fn has_phrases(&self) -> bool {
+        *(self.has_phrases).get_or_init(|| self.index.keys().text().contains(' '))
     }
 
     /// Which words follow which, if the dictionary says.
@@ -285,13 +277,9 @@ impl Dictionary {
         &self.file
     }
 
-    /// How many entries it has, each spelling counting once.
+    /// How many entries it accepts, each spelling counting once.
     pub fn words(&self) -> usize {
-        let further = self
-            .spellings
-            .iter()
-            .filter(|record| record.flags & SpellingRecord::MORE != 0);
-        self.keys.len() + further.count()
+        self.words
     }
 
     /// Builds the search tables now, instead of during the first searches.
@@ -304,7 +292,7 @@ impl Dictionary {
 
     /// A word in one case and one normal form, as search compares it.
     pub fn fold<'a>(&self, word: &'a str) -> Cow<'a, str> {
-        fold::key_of(word)
+        fold::key_of(word, self.language.casing())
     }
 
     /// The folded keys.
@@ -312,23 +300,76 @@ impl Dictionary {
         &self.index
     }
 
-    /// The spellings of the key `id`, commonest first.
+    /// The accepted spellings of the key `id`, commonest first.
     pub fn spellings(&self, id: u32) -> impl Iterator<Item = Spelling<'_>> + Clone {
         let key = &self.keys[id as usize];
         let plain = key.first_listed().is_none().then(|| Spelling {
             text: self.index.keys().get(id),
             count: key.count_or_spellings.get().into(),
             never_suggest: false,
+            keep_case: false,
         });
-        let has = |at: u32, flag| self.spellings[at as usize].flags & flag != 0;
-        let listed = successors(key.first_listed(), move |&at| {
-            has(at, SpellingRecord::MORE).then_some(at + 1)
-        });
-        plain.into_iter().chain(listed.map(move |at| Spelling {
-            text: self.texts.get(at),
-            count: self.spellings[at as usize].count.get(),
-            never_suggest: has(at, SpellingRecord::NEVER_SUGGEST),
-        }))
+        let listed = self.listed(id);
+        let accepted = listed.filter(|(record, _)| !record.has(SpellingRecord::FLAGGED));
+        plain
+            .into_iter()
+            .chain(accepted.map(|(record, at)| Spelling {
+                text: self.texts.get(at),
+                count: record.count.get(),
+                never_suggest: record.has(SpellingRecord::NEVER_SUGGEST),
+                keep_case: record.has(SpellingRecord::KEEP_CASE),
+            }))
+    }
+
+    /// The spellings of the key `id` that are always wrong.
+    pub fn flagged(&self, id: u32) -> impl Iterator<Item = Flagged<'_>> {
+        let flagged = (self.listed(id)).filter(|(record, _)| record.has(SpellingRecord::FLAGGED));
+        flagged.map(|(_, at)| {
+            let stored = self.texts.get(at);
+            let parts = stored.split_once(REPLACED_BY);
+            Flagged {
+                text: parts.map_or(stored, |(text, _)| text),
+                replacement: parts.map(|(_, replacement)| replacement),
+            }
+        })
+    }
+
+    /// The spelling records of the key `id`, with their numbers.
+    fn listed(&self, id: u32) -> impl Iterator<Item = (&SpellingRecord, u32)> + Clone {
+        let record = |at: u32| (&self.spellings[at as usize], at);
+        let first = self.keys[id as usize].first_listed().map(record);
+        successors(first, move |&(last, at)| {
+            last.has(SpellingRecord::MORE).then(|| record(at + 1))
+        })
+    }
+
+    /// The keys that have a spelling which is never suggested or always flagged.
+    pub(crate) fn marked_keys(&self) -> impl Iterator<Item = u32> {
+        const MARKS: u8 = SpellingRecord::NEVER_SUGGEST | SpellingRecord::FLAGGED;
+        (0..self.keys.len() as u32).filter(|&id| self.listed(id).any(|(it, _)| it.has(MARKS)))
+    }
+
+    /// Every entry, in the order of the keys.
+    pub fn entries(&self) -> Vec<Entry> {
+        let accepted = |spelling: Spelling<'_>| Entry {
+            count: Some(spelling.count),
+            mark: if spelling.never_suggest {
+                Mark::NeverSuggest
+            } else {
+                Mark::None
+            },
+            keep_case: spelling.keep_case,
+            ..Entry::new(spelling.text)
+        };
+        let flagged = |entry: Flagged<'_>| Entry {
+            mark: Mark::AlwaysFlag {
+                replacement: entry.replacement.map(Into::into),
+            },
+            ..Entry::new(entry.text)
+        };
+        (0..self.keys.len() as u32)
+            .flat_map(|id| (self.spellings(id).map(accepted)).chain(self.flagged(id).map(flagged)))
+            .collect()
     }
 
     /// Brings the text and frequency of the keys `ids` into the cache.

@@ -7,6 +7,7 @@ use std::borrow::Cow;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 use crate::MAX_WORD_CHARS;
+use crate::language::Casing;
 
 /// The typographer's apostrophe, and the one that counts as a letter.
 pub const CURLY_APOSTROPHES: [char; 2] = ['\u{2019}', '\u{2BC}'];
@@ -59,19 +60,20 @@ fn plain(c: char) -> Option<char> {
 }
 
 /// A normalised word in one case, accents kept: its key in the index.
-pub fn fold(normalized: &str) -> Cow<'_, str> {
+pub fn fold(normalized: &str, casing: Casing) -> Cow<'_, str> {
     if normalized.chars().all(folds_to_itself) {
         return normalized.into();
     }
-    if normalized.is_ascii() {
+    if normalized.is_ascii() && casing == Casing::Usual {
         return normalized.to_ascii_lowercase().into();
     }
     let mut folded = String::with_capacity(normalized.len());
     for c in normalized.chars() {
         match c {
             c if folds_to_itself(c) => folded.push(c),
+            c if let Some(small) = casing.small_i(c) => folded.push(small),
             'ẞ' => folded.push_str("ss"),
-            // Through capitals, so that `ß` meets `ss`, `ς` meets `σ` and `ı` meets `i`.
+            // Through capitals, so that `ß` meets `ss` and `ς` meets `σ`.
             c => folded.extend(c.to_uppercase().flat_map(char::to_lowercase)),
         }
     }
@@ -80,10 +82,10 @@ pub fn fold(normalized: &str) -> Cow<'_, str> {
 }
 
 /// The key of a word in any form.
-pub fn key_of(word: &str) -> Cow<'_, str> {
+pub fn key_of(word: &str, casing: Casing) -> Cow<'_, str> {
     match normalize(word) {
-        Cow::Borrowed(word) => fold(word),
-        Cow::Owned(word) => fold(&word).into_owned().into(),
+        Cow::Borrowed(word) => fold(word, casing),
+        Cow::Owned(word) => fold(&word, casing).into_owned().into(),
     }
 }
 
@@ -95,6 +97,17 @@ fn folds_to_itself(c: char) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn key_of(word: &str) -> Cow<'_, str> {
+        super::key_of(word, Casing::Usual)
+    }
+
+    #[test]
+    fn turkish_keeps_its_two_letters_i_apart() {
+        let key = |word| super::key_of(word, Casing::Turkic);
+        assert_eq!(key("IRMAK İKLİM"), "ırmak iklim");
+        assert_eq!(key("I\u{307}yi Işık"), "iyi ışık");
+    }
 
     #[test]
     fn case_form_and_apostrophes_do_not_matter() {

@@ -1,8 +1,9 @@
 //! What a speller can say of words in a text without correcting them.
 
 use crate::Speller;
-use crate::fold::{checked, fold};
-use crate::layers::Hit;
+use crate::fold::checked;
+use crate::hit::Hit;
+use crate::layers::Standing;
 
 /// An entry that may be suggested, as a neighbour of others.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,17 +26,18 @@ impl<'a> Word<'a> {
 impl Speller {
     /// Whether `word` is right as it stands.
     pub fn knows(&self, word: &str) -> bool {
-        checked(word).is_ok_and(|word| self.layers.knows(&word, &fold(&word)))
+        matches!(self.standing(word), Standing::Right)
+    }
+
+    pub(crate) fn standing(&self, word: &str) -> Standing<'_> {
+        checked(word).map_or(Standing::Unknown, |word| {
+            self.layers.standing(&word, &self.layers.fold(&word))
+        })
     }
 
     /// Whether `word` is an entry, case aside.
     pub fn knows_in_any_case(&self, word: &str) -> bool {
-        checked(word).is_ok_and(|word| {
-            let key = fold(&word);
-            self.layers
-                .iter()
-                .any(|layer| layer.index().id(&key).is_some())
-        })
+        checked(word).is_ok_and(|word| !self.layers.accepted(&self.layers.fold(&word)).is_empty())
     }
 
     /// Whether `word` is one of the dictionary's rare words: not accepted, but real.
@@ -46,7 +48,9 @@ impl Speller {
 
     /// The entry that `word` is, case aside.
     pub fn word(&self, word: &str) -> Option<Word<'_>> {
-        Some(Word::of(&self.layers.find(&fold(&checked(word).ok()?))?))
+        Some(Word::of(
+            &self.layers.find(&self.layers.fold(&checked(word).ok()?))?,
+        ))
     }
 
     /// The entries that the folded `key` starts with.

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
-use crate::dictionary::KeyRecord;
+use crate::records::KeyRecord;
 
 /// The keys under one leaf of the tree.
 const BLOCK: usize = 16;

@@ -5,7 +5,8 @@ use spelld_plugin::{Candidate, Order, Score, ScoreError, Scorer};
 
 use crate::MAX_DISTANCE;
 use crate::confidence::Levels;
-use crate::layers::{Hit, Layers, Ranked};
+use crate::hit::{Hit, Ranked};
+use crate::layers::Layers;
 use crate::speller::Settings;
 
 /// The bound when a request sets none.
@@ -20,8 +21,7 @@ pub fn by_metric<'a>(
     key: &str,
     settings: &Settings,
 ) -> Result<Vec<Ranked<'a>>, ScoreError> {
-    // The same key may come from each layer.
-    let wanted = settings.limit.saturating_mul(layers.iter().count());
+    let wanted = settings.limit;
     let within = |bound| {
         best(
             scorer,

@@ -5,9 +5,9 @@ use std::path::Path;
 use bytes::Bytes;
 use spelld_index::{FileReader, FileWriter, FormatError, Tag};
 
-use crate::DictionaryError;
 use crate::fold::key_of;
 use crate::hashed::{HashedTable, hash_key};
+use crate::{DictionaryError, Language};
 
 const TABLE: Tag = *b"tabl";
 
@@ -19,12 +19,12 @@ pub struct RareWords {
 
 impl RareWords {
     /// Loads a word list. Its counts are ignored.
-    pub fn load(path: &Path) -> Result<Self, DictionaryError> {
+    pub fn load(path: &Path, language: &Language) -> Result<Self, DictionaryError> {
         DictionaryError::reading(path, |bytes| {
             let entries = spelld_input::read_word_list(&bytes)?;
             let hashes = entries
                 .iter()
-                .map(|entry| (hash_key(&key_of(&entry.word)), []));
+                .map(|entry| (hash_key(&key_of(&entry.word, language.casing())), []));
             let mut file = FileWriter::default();
             file.add(TABLE, &HashedTable::bytes_of(hashes));
             Ok(Self::open(file.finish())?)

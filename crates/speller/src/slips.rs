@@ -6,8 +6,9 @@
 
 use spelld_index::Reach;
 
-use crate::case::{self, Case};
-use crate::layers::Hit;
+use crate::case::Case;
+use crate::hit::Hit;
+use crate::language::Casing;
 use crate::typo::{Source, Typed};
 use crate::{Speller, Suggestion, Word};
 
@@ -40,6 +41,7 @@ pub struct Slip<'a> {
     /// What the context adds to those.
     pub support: f32,
     hit: Hit<'a>,
+    casing: Casing,
 }
 
 impl Slip<'_> {
@@ -48,9 +50,12 @@ impl Slip<'_> {
         let plainest = self
             .hit
             .spellings()
-            .min_by_key(|spelling| Case::of(spelling));
+            .min_by_key(|spelling| Case::of(spelling.text));
         Suggestion {
-            word: case::restyle(plainest.unwrap_or(self.word.key), typed, Case::of(typed)),
+            word: plainest.map_or_else(
+                || self.word.key.to_owned(),
+                |it| it.restyled(typed, Case::of(typed), self.casing),
+            ),
             distance: self.hit.candidate.edits(),
             score: confidence,
             confidence,
@@ -101,6 +106,7 @@ impl Speller {
                 log_odds,
                 support,
                 hit,
+                casing: self.layers.casing(),
             })
         };
         hits.into_iter().filter_map(slip).collect()

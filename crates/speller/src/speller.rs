@@ -6,13 +6,15 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 use spelld_index::Edits;
 use spelld_input::Entry;
-use spelld_plugin::{ScoreError, Scorer};
+use spelld_metrics::{Levenshtein, Osa};
+use spelld_plugin::{Metric, ScoreError, Scorer};
 
 use crate::case::{self, Case};
-use crate::dictionary::{Dictionary, DictionaryError};
-use crate::fold::{CURLY_APOSTROPHES, LengthError, checked, fold};
-use crate::layers::{Hit, Layers, Ranked};
-use crate::{rank, typo};
+use crate::dictionary::{Dictionary, Flagged, Spelling};
+use crate::fold::{CURLY_APOSTROPHES, LengthError, checked};
+use crate::hit::{Hit, Ranked};
+use crate::layers::{Layers, Standing};
+use crate::{DictionaryError, rank, typo};
 
 /// How to search, and how much to return.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -92,7 +94,7 @@ pub struct Speller {
 
 impl Speller {
     /// Ranks the words of `dictionary` with `scorer`.
-    pub fn new(dictionary: Arc<Dictionary>, scorer: Arc<dyn Scorer>, settings: Settings) -> Self {
+    pub fn new(dictionary: impl Into<Layers>, scorer: Arc<dyn Scorer>, settings: Settings) -> Self {
         Self {
             scorer: Some(scorer),
             ..Self::typo(dictionary, settings)
@@ -100,12 +102,9 @@ impl Speller {
     }
 
     /// Ranks the words of `dictionary` with its error model: the `typo` metric.
-    pub fn typo(dictionary: Arc<Dictionary>, settings: Settings) -> Self {
+    pub fn typo(dictionary: impl Into<Layers>, settings: Settings) -> Self {
         Self {
-            layers: Layers {
-                base: dictionary,
-                extra: None,
-            },
+            layers: dictionary.into(),
             scorer: None,
             settings,
         }
@@ -114,17 +113,10 @@ impl Speller {
     /// Accepts and suggests `words` too.
     pub fn with_extra_words(mut self, words: &[String]) -> Result<Self, DictionaryError> {
         if !words.is_empty() {
-            let mut entries = Vec::with_capacity(words.len());
-            for (line, word) in (1..).zip(words) {
-                entries.push(Entry {
-                    word: checked(word)?.into(),
-                    count: None,
-                    never_suggest: false,
-                    line,
-                });
-            }
-            let extra = Dictionary::from_entries(entries)?;
-            self.layers.extra = Some(extra.into());
+            let entries = words.iter().map(|word| checked(word).map(Entry::new));
+            let entries = entries.collect::<Result<_, _>>()?;
+            let extra = Dictionary::from_entries_in(entries, self.layers.language())?;
+            self.layers = self.layers.with_words(extra.into());
         }
         Ok(self)
     }
@@ -145,35 +137,93 @@ impl Speller {
         self.scorer.is_none()
     }
 
-    /// The dictionary, without the extra words.
+    /// The base of its layers.
     pub fn dictionary(&self) -> &Dictionary {
-        &self.layers.base
+        self.layers.base()
+    }
+
+    /// Its dictionaries.
+    pub fn layers(&self) -> &Layers {
+        &self.layers
+    }
+
+    /// Spells `entry` in the `pattern` of `typed`, keeping capitals of its own.
+    pub fn restyle(&self, entry: &str, typed: &str, pattern: Case) -> String {
+        case::restyle(entry, typed, pattern, self.layers.casing())
+    }
+
+    /// The edits between two words, as a suggestion's distance counts them.
+    pub fn edits_between(&self, typed: &str, meant: &str) -> u32 {
+        let [typed, meant] = [typed, meant].map(|word| self.dictionary().fold(word));
+        let score = match self.settings.edits() {
+            Edits::WithSwaps => Osa::default().compare(&typed, &meant),
+            Edits::Levenshtein => Levenshtein::default().compare(&typed, &meant),
+        };
+        score.distance as u32
     }
 
     /// Says whether `word` is right and, if not, what it may have been meant to be.
     /// White space around it is ignored.
     pub fn correct(&self, word: &str) -> Result<Correction, CorrectError> {
         let typed = checked(word)?;
-        let key = fold(&typed);
-        let known = self.layers.knows(&typed, &key);
+        let key = self.layers.fold(&typed);
+        let standing = self.layers.standing(&typed, &key);
+        let known = matches!(standing, Standing::Right);
         if known && !self.settings.suggest_for_known {
             return Ok(Correction {
                 known,
                 suggestions: Vec::new(),
             });
         }
-        let ranked = match &self.scorer {
-            Some(scorer) => rank::by_metric(&self.layers, &**scorer, &key, &self.settings)?,
-            None => typo::rank(&self.layers, &typed, &key, known, &self.settings),
+        let mut suggestions = match standing {
+            Standing::Flagged(Flagged {
+                text,
+                replacement: Some(replacement),
+            }) => Vec::from_iter(self.replacement(&typed, text, replacement)),
+            _ => self.spell(&self.rank(&typed, &key, known)?, &typed),
         };
-        let mut suggestions = self.spell(&ranked, &typed);
+        if !known {
+            // `Bill` may be flagged while `bill` is not.
+            suggestions.retain(|suggestion| suggestion.word != typed);
+        }
         match_apostrophes(&mut suggestions, word);
         Ok(Correction { known, suggestions })
     }
 
+    fn rank<'a>(
+        &'a self,
+        typed: &str,
+        key: &'a str,
+        known: bool,
+    ) -> Result<Vec<Ranked<'a>>, ScoreError> {
+        match &self.scorer {
+            Some(scorer) => rank::by_metric(&self.layers, &**scorer, key, &self.settings),
+            None => Ok(typo::rank(&self.layers, typed, key, known, &self.settings)),
+        }
+    }
+
+    /// The `replacement` for `typed`, a way to write the entry `flagged`, if it is within the bound.
+    fn replacement(&self, typed: &str, flagged: &str, replacement: &str) -> Option<Suggestion> {
+        // A flagged entry's own capitals are not the writer's choice.
+        let pattern = if typed == flagged {
+            Case::Lower
+        } else {
+            Case::of(typed)
+        };
+        let distance = self.edits_between(typed, replacement);
+        let is_near = (self.settings.max_distance).is_none_or(|most| distance <= most.into());
+        is_near.then(|| Suggestion {
+            word: self.restyle(replacement, typed, pattern),
+            distance,
+            score: 1.0,
+            confidence: 1.0,
+        })
+    }
+
     /// Writes ranked keys as words, each once, up to the limit.
     pub(crate) fn spell(&self, ranked: &[Ranked<'_>], typed: &str) -> Vec<Suggestion> {
-        let pattern = Case::of(typed);
+        let (pattern, casing) = (Case::of(typed), self.layers.casing());
+        let is_stacked = self.layers.iter().nth(1).is_some();
         let mut suggestions: Vec<Suggestion> = Vec::with_capacity(ranked.len());
         for Ranked {
             hit,
@@ -184,16 +234,12 @@ impl Speller {
         {
             let spellings = offered(hit, pattern);
             // Only another spelling of this key, or another layer, can give the same word.
-            let rivals = if self.layers.extra.is_some() {
-                0
-            } else {
-                suggestions.len()
-            };
+            let rivals = if is_stacked { 0 } else { suggestions.len() };
             for spelling in spellings.iter().take(self.settings.limit) {
                 let word = match second {
-                    None => case::restyle(spelling, typed, pattern),
-                    Some(second) => case::restyle(
-                        &format!("{spelling} {}", offered(second, Case::Lower)[0]),
+                    None => spelling.restyled(typed, pattern, casing),
+                    Some(second) => self.restyle(
+                        &format!("{} {}", spelling.text, offered(second, Case::Lower)[0].text),
                         typed,
                         pattern,
                     ),
@@ -229,12 +275,12 @@ pub(crate) fn match_apostrophes(suggestions: &mut [Suggestion], written: &str) {
 
 /// Of a key's spellings that differ in case alone (`polish`, `Polish`), one is enough: the one in
 /// the typed pattern or else the commonest. Those that differ in more (`Maße`, `Masse`) all count.
-fn offered<'a>(hit: &Hit<'a>, pattern: Case) -> SmallVec<[&'a str; 2]> {
-    let mut spellings: SmallVec<[&str; 2]> = hit.spellings().collect();
+fn offered<'a>(hit: &Hit<'a>, pattern: Case) -> SmallVec<[Spelling<'a>; 2]> {
+    let mut spellings: SmallVec<[Spelling<'a>; 2]> = hit.spellings().collect();
     if spellings.len() > 1 {
-        spellings.sort_by_key(|spelling| Case::of(spelling) != pattern);
+        spellings.sort_by_key(|spelling| Case::of(spelling.text) != pattern);
         let mut seen = HashSet::new();
-        spellings.retain(|spelling| seen.insert(spelling.to_lowercase()));
+        spellings.retain(|spelling| seen.insert(spelling.text.to_lowercase()));
     }
     spellings
 }

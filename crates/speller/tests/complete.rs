@@ -9,7 +9,7 @@ use spelld_speller::{CorrectError, Dictionary, LengthError, Settings, Speller};
 
 fn speller_with(words: &str, settings: Settings) -> Speller {
     let dictionary = Dictionary::from_bytes(words.into()).unwrap();
-    Speller::typo(dictionary.into(), settings)
+    Speller::typo(dictionary, settings)
 }
 
 fn speller(words: &str, max_distance: Option<u8>) -> Speller {

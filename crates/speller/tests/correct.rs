@@ -48,6 +48,7 @@ fn the_embedded_dictionary_is_compiled_from_its_source() {
     // These two have no source but the recipe's packages.
     let english = Dictionary::english();
     let compiled = source
+        .with_language(&"en".parse().unwrap())
         .with_sounds()
         .with_model(&model)
         .with_bigrams(english.bigrams().unwrap())
@@ -56,6 +57,11 @@ fn the_embedded_dictionary_is_compiled_from_its_source() {
         compiled.as_bytes() == english.as_bytes(),
         "run the recipe again"
     );
+    for dialect in ["dictionaries/en/en-GB", "dictionaries/en/en-US"] {
+        let source = Dictionary::load(format!("{dialect}.tsv").as_ref()).unwrap();
+        let compiled = std::fs::read(format!("{dialect}.spelld")).unwrap();
+        assert!(source.with_sounds().as_bytes() == compiled, "{dialect}");
+    }
 }
 
 #[test]

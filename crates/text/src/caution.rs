@@ -6,12 +6,12 @@
 
 use spelld_speller::{Case, Speller};
 
-use crate::TextError;
 use crate::meant::looks_meant;
 use crate::sentence::Sentence;
 use crate::suggest::{Suggester, Weighed};
 use crate::tokens::{Gap, Kind};
 use crate::unknown::Verdict;
+use crate::{TextError, phrases};
 
 /// A shorter word is shared by many languages, and is often an abbreviation or a prefix.
 const LONG_WORD_CHARS: usize = 5;
@@ -69,6 +69,9 @@ impl<'a> Caution<'a> {
                 Verdict::Ignored => 0.0,
                 Verdict::Known if is_short(word) => foreign::SHORT_KNOWN,
                 Verdict::Known => foreign::LONG_KNOWN,
+                Verdict::Unknown(_) if phrases::nearly_match(speller, sentence, at) => {
+                    foreign::CLEAR_SLIP
+                }
                 Verdict::Unknown(_) if Case::of(word) != Case::Lower => foreign::CAPITALISED,
                 Verdict::Unknown(span) => {
                     match suggester.confidence(&sentence.text[span.clone()])? {

@@ -82,6 +82,12 @@ impl Checker {
         if !self.real_words {
             return Vec::new();
         }
-        real_words::findings(&self.speller, sentence.text, &sentence.tokens)
+        let mut slips = real_words::findings(&self.speller, sentence.text, &sentence.tokens);
+        // A flagged phrase covers known words.
+        slips.retain(|slip| {
+            let mut unknown = sentence.unknown();
+            unknown.all(|(_, span)| span.end <= slip.span.start || slip.span.end <= span.start)
+        });
+        slips
     }
 }

@@ -8,6 +8,7 @@ mod fix;
 mod meant;
 mod offsets;
 mod outcome;
+mod phrases;
 mod query;
 mod real_words;
 mod revision;

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use spelld_speller::Speller;
 
-use crate::TextError;
 use crate::tokens::{self, Format, Gap, Kind, Token};
 use crate::unknown::{Judge, Verdict};
+use crate::{TextError, phrases};
 
 /// A longer sentence is read in pieces, so that memory and the wait for a cancellation stay small.
 const MOST_TOKENS: usize = 1_024;
@@ -30,6 +30,7 @@ impl<'a> Sentence<'a> {
         mut each: impl FnMut(&Self) -> Result<(), TextError>,
     ) -> Result<(), TextError> {
         let mut judge = Judge::new(speller, text, format);
+        let flags_phrases = speller.flags_phrases();
         let mut sentence = Self {
             text,
             tokens: Vec::with_capacity(32),
@@ -44,6 +45,9 @@ impl<'a> Sentence<'a> {
             } = sentence;
             verdicts.clear();
             verdicts.extend((0..tokens.len()).map(|at| judge.verdict(tokens, at)));
+            if flags_phrases {
+                phrases::flag(speller, text, tokens, verdicts);
+            }
             each(sentence)?;
             sentence.tokens.clear();
             Ok(())

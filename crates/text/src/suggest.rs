@@ -7,12 +7,12 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use spelld_plugin::ScoreError;
-use spelld_speller::{Case, CorrectError, Settings, Speller, Suggestion, Word, restyle};
+use spelld_speller::{Case, CorrectError, Settings, Speller, Suggestion, Word};
 
-use crate::TextError;
 use crate::sentence::Sentence;
 use crate::tokens::Kind;
 use crate::unknown::Verdict;
+use crate::{TextError, phrases};
 
 // The bigrams come from other kinds of text, so a neighbour's pointwise mutual information is
 // trusted only in part, and only so far either way. Chosen on learners' sentences.
@@ -97,7 +97,7 @@ impl<'a> Suggester<'a> {
         let asked = if kind == Kind::Part {
             word.to_lowercase()
         } else {
-            word.to_owned()
+            phrases::as_entry(sentence.text, span)
         };
         let mut total = 1.0;
         let mut weighed = Vec::new();
@@ -123,6 +123,16 @@ impl<'a> Suggester<'a> {
         weighed
             .iter_mut()
             .for_each(|weighed| weighed.suggestion.confidence /= total);
+        let (advised, left) = phrases::advice(speller, sentence, at);
+        weighed.retain_mut(|Weighed { suggestion, .. }| {
+            suggestion.confidence *= left;
+            advised.iter().all(|other| other.word != suggestion.word)
+        });
+        let advised = advised.into_iter().map(|suggestion| Weighed {
+            suggestion,
+            affinity_after: 0.0,
+        });
+        weighed.splice(..0, advised);
         if speller.ranks_by_confidence() {
             // In a text, a match but for case has to earn its place as any other: `ot` is seldom `OT`.
             weighed.sort_by(|a, b| b.suggestion.confidence.total_cmp(&a.suggestion.confidence));
@@ -131,7 +141,8 @@ impl<'a> Suggester<'a> {
                 .for_each(|weighed| weighed.suggestion.score = weighed.suggestion.confidence);
         }
         if kind == Kind::Part {
-            weighed.retain_mut(|weighed| fit_identifier(&mut weighed.suggestion.word, word));
+            weighed
+                .retain_mut(|weighed| fit_identifier(speller, &mut weighed.suggestion.word, word));
         }
         weighed.truncate(speller.settings().limit);
         Ok(weighed)
@@ -191,7 +202,7 @@ pub fn ends<'a>(speller: &'a Speller, suggestion: &Suggestion) -> [Option<Word<'
 }
 
 /// Gives a suggestion the case of the identifier's part `typed`. False if it cannot stand there.
-fn fit_identifier(suggestion: &mut String, typed: &str) -> bool {
-    *suggestion = restyle(&suggestion.to_lowercase(), typed, Case::of(typed));
+fn fit_identifier(speller: &Speller, suggestion: &mut String, typed: &str) -> bool {
+    *suggestion = speller.restyle(&suggestion.to_lowercase(), typed, Case::of(typed));
     suggestion.chars().all(char::is_alphanumeric)
 }

@@ -11,10 +11,9 @@ use rustc_hash::FxBuildHasher;
 use spelld_speller::{APOSTROPHES, Speller};
 use unicode_script::{Script, UnicodeScript};
 
-use crate::tokens::{Format, Gap, Kind, Token};
+use crate::phrases;
+use crate::tokens::{Format, Kind, Token};
 
-/// The most tokens in a phrase that is looked for.
-const PHRASE_TOKENS: usize = 5;
 /// A shorter part of an identifier is as likely an abbreviation as a word.
 const SHORTEST_PART: usize = 4;
 /// A script counts as the dictionary's if at least one key in this many starts with it.
@@ -131,36 +130,8 @@ impl<'a> Judge<'a> {
     }
 
     fn is_in_phrase(&self, sentence: &[Token], at: usize) -> bool {
-        let is_joined = |token: &Token| {
-            matches!(token.gap, Gap::Space | Gap::Hyphen) && token.kind != Kind::TooLong
-        };
-        let before = sentence[..=at]
-            .iter()
-            .rev()
-            .take(PHRASE_TOKENS - 1)
-            .take_while(|token| is_joined(token))
-            .count();
-        let mut phrase = String::new();
-        (at.saturating_sub(before)..=at).any(|first| {
-            phrase.clear();
-            phrase.push_str(&self.text[sentence[first].span.clone()]);
-            for (last, token) in sentence
-                .iter()
-                .enumerate()
-                .skip(first + 1)
-                .take(PHRASE_TOKENS - 1)
-            {
-                if !is_joined(token) {
-                    break;
-                }
-                phrase.push(if token.gap == Gap::Hyphen { '-' } else { ' ' });
-                phrase.push_str(&self.text[token.span.clone()]);
-                if last >= at && self.knows_with_possessive(&phrase) {
-                    return true;
-                }
-            }
-            false
-        })
+        phrases::runs_around(sentence, at)
+            .any(|run| self.knows_with_possessive(&phrases::joined(self.text, &sentence[run])))
     }
 
     fn has_script_of(&self, word: &str) -> bool {

@@ -10,11 +10,11 @@ use spelld_speller::{Dictionary, Settings, Speller};
 use spelld_text::{Checker, FindingKind, Format, MAX_QUERY_CHARS};
 
 static ENGLISH: LazyLock<Speller> =
-    LazyLock::new(|| Speller::typo(Dictionary::english().into(), Settings::default()));
+    LazyLock::new(|| Speller::typo(Dictionary::english(), Settings::default()));
 
 fn listing(words: &str) -> Speller {
     Speller::typo(
-        Dictionary::from_bytes(words.into()).unwrap().into(),
+        Dictionary::from_bytes(words.into()).unwrap(),
         Settings::default(),
     )
 }

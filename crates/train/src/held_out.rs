@@ -134,7 +134,7 @@ pub fn train(
 /// `Correct` with default options. The causes of misses are not wanted, so nothing looks deeper.
 fn contender(dictionary: Dictionary) -> Contender {
     let settings = Settings::default();
-    let speller = Speller::typo(dictionary.into(), settings.clone());
+    let speller = Speller::typo(dictionary, settings.clone());
     Contender {
         deep: speller.clone(),
         speller,

@@ -19,17 +19,29 @@ VARIANT_LISTS = {"variant_1", "british_variant_1"}
 LARGEST_RARE_SIZE = 80
 SHORTEST_RARE_WORD = 7
 ROMAN_NUMERALS = "special-roman-numerals"
+# The lists that each dialect accepts. British English allows both -ise and -ize.
+DIALECTS = {
+    "en-US": {"english", "american", "variant_1"},
+    "en-GB": {"english", "british", "british_z", "british_variant_1"},
+}
 
 
 def choose_spellings(scowl: Path, added: set[str]) -> dict[str, int]:
     """Maps each spelling to the smallest size that has it."""
     sizes = dict.fromkeys(added, ADDED_WORD_SIZE)
     for path, size in _chosen_lists(scowl):
-        for word in unicodedata.normalize("NFC", path.read_text("utf-8")).split():
-            # English is also right without accents: `cafe`, `Zurich`.
-            for spelling in (word, strip_accents(word)):
-                sizes[spelling] = min(size, sizes.get(spelling, size))
+        for spelling in _spellings(path):
+            sizes[spelling] = min(size, sizes.get(spelling, size))
     return sizes
+
+
+def choose_foreign_spellings(scowl: Path, dialect: str, shared: set[str]) -> list[str]:
+    """Gives the spellings that only the other dialect has. Names belong to both."""
+    own, other = set(shared), set[str]()
+    for path, _ in _chosen_lists(scowl):
+        is_own = path.stem.partition("-")[0] in DIALECTS[dialect] | {"special"}
+        (own if is_own else other).update(_spellings(path))
+    return sorted(word for word in other - own if word.islower())
 
 
 def choose_rare_words(scowl: Path, accepted: set[str]) -> list[str]:
@@ -45,6 +57,12 @@ def strip_accents(word: str) -> str:
     """Turns `café` into `cafe`."""
     decomposed = unicodedata.normalize("NFD", word)
     return "".join(char for char in decomposed if not unicodedata.combining(char))
+
+
+def _spellings(path: Path) -> Iterator[str]:
+    for word in unicodedata.normalize("NFC", path.read_text("utf-8")).split():
+        # English is also right without accents: `cafe`, `Zurich`.
+        yield from (word, strip_accents(word))
 
 
 def _chosen_lists(scowl: Path) -> Iterator[tuple[Path, int]]:

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Args, Subcommand};
 use spelld_speller::typo::Model;
-use spelld_speller::{Bigrams, Dictionary, RareWords};
+use spelld_speller::{Bigrams, Dictionary, Language, RareWords};
 
 use crate::output::Escaped;
 use crate::target::Target;
@@ -38,6 +38,10 @@ pub struct Build {
     /// A word on each line, with or without a count; or a compiled dictionary
     input: PathBuf,
 
+    /// The language, such as de or pt-BR, which decides how letter cases pair
+    #[arg(long, value_name = "TAG")]
+    language: Option<Language>,
+
     /// An error model from `spelld train`, for the `typo` metric
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
@@ -66,12 +70,16 @@ impl Build {
                 .chain(&self.bigrams)
                 .chain(&self.rare_words),
         )?;
-        let mut dictionary = Dictionary::load(&self.input)?.with_sounds();
+        let mut dictionary = Dictionary::load(&self.input)?;
+        if let Some(language) = &self.language {
+            dictionary = dictionary.with_language(language);
+        }
+        dictionary = dictionary.with_sounds();
         if let Some(path) = &self.bigrams {
-            dictionary = dictionary.with_bigrams(&Bigrams::load(path)?);
+            dictionary = dictionary.with_bigrams(&Bigrams::load(path, dictionary.language())?);
         }
         if let Some(path) = &self.rare_words {
-            dictionary = dictionary.with_rare_words(&RareWords::load(path)?);
+            dictionary = dictionary.with_rare_words(&RareWords::load(path, dictionary.language())?);
         }
         if let Some(path) = &self.model {
             dictionary = dictionary.with_model(&Model::load(path)?);

@@ -1,6 +1,6 @@
 //! Refuses entries that are fine alone, but that the rest of the list shows to be something else.
 
-use super::Entry;
+use super::{Entry, Mark};
 use crate::count::{is_count, is_number};
 use crate::error::{Fault, InputError};
 
@@ -69,8 +69,9 @@ fn bare_count(entries: &[Entry]) -> Option<&Entry> {
 /// Phrases at the top that alone have no count.
 fn title(entries: &[Entry], counted: usize) -> Option<&Entry> {
     let (top, _) = entries.split_at(entries.len() - counted);
-    let could_be_title =
-        |entry: &Entry| entry.count.is_none() && !entry.never_suggest && entry.word.contains(' ');
+    let could_be_title = |entry: &Entry| {
+        entry.count.is_none() && entry.mark == Mark::None && entry.word.contains(' ')
+    };
     top.first()
         .filter(|_| top.len() < counted && top.iter().all(could_be_title))
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{is_mark, unmarked_cells};
+use super::mark::{Mark, Parted};
 use crate::count::is_count;
 use crate::error::Fault;
 use crate::table::{HEAD_ROWS, Row, Table, find_column};
@@ -22,11 +22,13 @@ const COUNT_NAMES: &[&str] = &[
     "n",
 ];
 const MARK_NAMES: &[&str] = &["neversuggest", "mark", "flag", "flags"];
+const REPLACEMENT_NAMES: &[&str] = &["replacement", "replacewith", "replace"];
 
 pub struct Columns {
     pub word: usize,
     pub count: Option<usize>,
     mark: Option<usize>,
+    replacement: Option<usize>,
     width: usize,
 }
 
@@ -43,36 +45,59 @@ impl Columns {
 
     /// `word` alone is an entry, and so is `word` with a count or the mark.
     fn named_by(row: &Row<'_>) -> Option<Self> {
-        if unmarked_cells(row).0.len() < 2 || row.filled().any(is_count) {
+        if Parted::of(row).before.len() < 2 || row.filled().any(is_count) {
             return None;
         }
         Some(Self {
             word: find_column(&row.cells, WORD_NAMES)?,
             count: find_column(&row.cells, COUNT_NAMES),
             mark: find_column(&row.cells, MARK_NAMES),
+            replacement: find_column(&row.cells, REPLACEMENT_NAMES),
             width: row.cells.len(),
         })
     }
 
-    /// Checks the cells beside the word and count, and says whether they mark the entry.
-    pub fn is_flagged(&self, row: &Row<'_>) -> Result<bool, Fault> {
-        // The mark needs no heading.
-        let ends_in_mark = is_mark(row.cell(self.width));
-        row.check_width(self.width + usize::from(ends_in_mark))?;
-        let is_other = |(column, cell): (usize, &Cow<str>)| column != self.word && is_count(cell);
+    /// Checks the cells beside the word, and gives its count, which may be empty, and its mark.
+    pub fn count_and_mark<'a>(&self, row: &'a Row<'_>) -> Result<(&'a str, Mark), Fault> {
+        // A mark needs no heading, and nor does the replacement after it.
+        let named = (0..=self.width)
+            .filter(|&column| column != self.word && Some(column) != self.replacement)
+            .find_map(|column| Some((column, Mark::named(row.cell(column))?)));
+        let (used, replacement) = match &named {
+            Some((column, Mark::AlwaysFlag { .. })) if column + 1 >= self.width => {
+                (column + 2, Some(column + 1))
+            }
+            Some((column, _)) => (column + 1, self.replacement),
+            None => (0, self.replacement),
+        };
+        row.check_width(self.width.max(used))?;
+        let is_other = |(column, cell): (usize, &Cow<str>)| {
+            column != self.word && Some(column) != replacement && is_count(cell)
+        };
         if self.count.is_none() && self.mark.is_none() && row.cells.iter().enumerate().any(is_other)
         {
             return Err(Fault::Expected(
                 "a header that names the column of counts `count`",
             ));
         }
-        let flag = self.mark.map_or("", |column| row.cell(column));
-        match flag.to_ascii_lowercase().as_str() {
-            "" | "0" | "no" | "false" => Ok(false),
-            flag if is_mark(flag) || matches!(flag, "1" | "yes" | "true" | "x") => Ok(true),
-            _ => Err(Fault::Expected(
-                "`never-suggest`, `yes`, `no` or nothing as the mark",
-            )),
-        }
+        let cell = |column: Option<usize>| column.map_or("", |column| row.cell(column));
+        let count = Some(cell(self.count)).filter(|count| Mark::named(count).is_none());
+        let mark = match named {
+            _ if !cell(replacement).is_empty() => Mark::always_flag(cell(replacement))?,
+            Some((_, mark)) => mark,
+            None => yes_or_no(cell(self.mark))?,
+        };
+        Ok((count.unwrap_or(""), mark))
+    }
+}
+
+/// Reads a cell in the column of marks that names none.
+fn yes_or_no(cell: &str) -> Result<Mark, Fault> {
+    match cell.to_ascii_lowercase().as_str() {
+        "" | "0" | "no" | "false" => Ok(Mark::None),
+        "1" | "yes" | "true" | "x" => Ok(Mark::NeverSuggest),
+        _ => Err(Fault::Expected(
+            "`never-suggest`, `always-flag`, `yes`, `no` or nothing as the mark",
+        )),
     }
 }

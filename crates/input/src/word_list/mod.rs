@@ -1,18 +1,19 @@
-//! Reads word lists: a word or phrase a row, with an optional count and `never-suggest` mark.
+//! Reads word lists: a word or phrase a row, with an optional count and mark.
 //!
 //! One layout is settled for the whole file, and then every row must fit it. Row by row,
 //! `Windows 10` could not be told from `river 10`.
 
 mod doubts;
 mod header;
+mod mark;
 
 use self::header::Columns;
+pub use self::mark::Mark;
+use self::mark::Parted;
 use crate::count::{is_count, parse_count};
 use crate::error::{Fault, InputError};
 use crate::table::{Row, Table};
 use crate::text::{content_lines, decode, phrase, trim};
-
-const MARK: &str = "never-suggest";
 
 /// A row of a word list.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,10 +22,25 @@ pub struct Entry {
     pub word: String,
     /// How often it occurs, if the list says.
     pub count: Option<u64>,
-    /// It is right, but must not be offered.
-    pub never_suggest: bool,
+    /// Whether it is never suggested, or always flagged.
+    pub mark: Mark,
+    /// It is right only in this very case, not in capitals or capitalised.
+    pub keep_case: bool,
     /// Where it stands, from 1.
     pub line: usize,
+}
+
+impl Entry {
+    /// An ordinary word with no count, from no file.
+    pub fn new(word: impl Into<String>) -> Self {
+        Self {
+            word: word.into(),
+            count: None,
+            mark: Mark::None,
+            keep_case: false,
+            line: 0,
+        }
+    }
 }
 
 /// Reads every entry, in order and with repeats, or fails at the first row that is unclear.
@@ -106,32 +122,24 @@ impl Layout {
     }
 
     fn entry(&self, row: &Row<'_>) -> Result<Entry, Fault> {
-        let (cells, is_marked) = unmarked_cells(row);
-        let entry = |word: &str, count: &str| {
-            // A list with a mark on few rows shows too few separators to be split at them.
-            let before_mark = if is_marked {
-                Some(word)
-            } else {
-                word.strip_suffix(MARK)
-            };
-            let unmarked = before_mark.and_then(|word| word.trim_end().strip_suffix([',', ';']));
+        let marked = |word: &str, count: &str, mark| {
             Ok(Entry {
-                word: phrase(unmarked.unwrap_or(word), "word")?,
                 count: (!count.is_empty())
                     .then(|| parse_count(count))
                     .transpose()?,
-                never_suggest: is_marked || unmarked.is_some(),
+                mark,
                 line: row.line,
+                ..Entry::new(phrase(word, "word")?)
             })
         };
+        let parted = Parted::of(row);
+        let (cells, is_marked) = (&parted.before, parted.is_marked());
+        let is_spaced = matches!(self, Self::Spaced(_) | Self::Plain);
+        let entry = |word: &str, count: &str| marked(word, count, parted.mark(is_spaced)?);
         match (self, &cells[..]) {
             (Self::Named(columns), _) => {
-                let is_flagged = columns.is_flagged(row)?;
-                let count = columns.count.map(|column| row.cell(column));
-                let count = count.filter(|count| !is_mark(count)).unwrap_or("");
-                let mut entry = entry(row.cell(columns.word), count)?;
-                entry.never_suggest |= is_flagged;
-                Ok(entry)
+                let (count, mark) = columns.count_and_mark(row)?;
+                marked(row.cell(columns.word), count, mark)
             }
             (Self::Cells(side), [cell])
                 if is_count(cell) && (*side == Side::First || row.cell(0).is_empty()) =>
@@ -146,7 +154,7 @@ impl Layout {
             | (Self::Spaced(Side::First), [count, words @ ..])
                 if !words.is_empty() && is_count(count) =>
             {
-                self.check_count_is_whole(&cells)?;
+                self.check_count_is_whole(cells)?;
                 entry(&words.join(" "), count)
             }
             (Self::Spaced(_), _) if !is_marked => Err(Fault::NoCountAmongCounts),
@@ -168,29 +176,18 @@ impl Layout {
     }
 }
 
-fn is_mark(cell: &str) -> bool {
-    cell.eq_ignore_ascii_case(MARK)
-}
-
-/// The cells that are not empty, without a final mark, and whether there was one.
-fn unmarked_cells<'a>(row: &'a Row<'_>) -> (Vec<&'a str>, bool) {
-    let mut cells: Vec<_> = row.filled().collect();
-    let is_marked = cells.len() > 1 && cells.pop_if(|cell| is_mark(cell)).is_some();
-    (cells, is_marked)
-}
-
 /// The side on which more rows have a number, and whether at least half of the rows do.
 fn count_side<'a>(rows: impl Iterator<Item = Row<'a>>) -> (Side, bool) {
     let (mut first, mut last, mut all) = (0_usize, 0_usize, 0_usize);
     for row in rows {
-        let (cells, is_marked) = unmarked_cells(&row);
-        let (starts, ends) = match cells[..] {
+        let parted = Parted::of(&row);
+        let (starts, ends) = match parted.before[..] {
             [start, .., end] => (is_count(start), is_count(end)),
             _ => (false, false),
         };
         first += usize::from(starts);
         last += usize::from(ends);
-        all += usize::from(starts || ends || !is_marked);
+        all += usize::from(starts || ends || !parted.is_marked());
     }
     let side = if first > last {
         Side::First

@@ -9,7 +9,8 @@ use spelld_plugin::{Batch, Candidate, Metric, Score};
 use super::features::Typed;
 use super::model::Shortlist;
 use super::sound;
-use crate::layers::{Hit, Layers};
+use crate::hit::Hit;
+use crate::layers::Layers;
 use crate::lexicon::Word;
 
 /// How many of the commonest keys stand for a skeleton that is not quite the typed word's.

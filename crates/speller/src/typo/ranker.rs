@@ -6,7 +6,8 @@ use super::model::Model;
 use super::network::softmax;
 use super::plan::rounds;
 use crate::Settings;
-use crate::layers::{Hit, Layers, Ranked};
+use crate::hit::{Hit, Ranked};
+use crate::layers::Layers;
 
 // These are differences of log scores.
 /// How much likelier a word that is right as it stands is than its best rival.
@@ -39,7 +40,7 @@ pub fn rank<'a>(
     known: bool,
     settings: &Settings,
 ) -> Vec<Ranked<'a>> {
-    let model = layers.base.model();
+    let model = layers.base().model();
     let typed = Typed::new(word, key);
     let none = model.ranking.score(&typed.none());
     let mut ranker = Ranker {

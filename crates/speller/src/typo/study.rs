@@ -9,8 +9,9 @@ use super::gather::{Choice, shortlist, splits};
 use super::model::Model;
 use super::plan::rounds;
 use crate::Dictionary;
-use crate::fold::{checked, fold};
-use crate::layers::{Hit, Layers};
+use crate::fold::checked;
+use crate::hit::Hit;
+use crate::layers::Layers;
 
 /// How many words of each source an example holds: more than ranking scores, for margin.
 const GLANCED: usize = 150;
@@ -31,16 +32,13 @@ pub struct Study(Layers);
 impl Study {
     /// Its examples offer the words of `dictionary`.
     pub fn new(dictionary: Arc<Dictionary>) -> Self {
-        Self(Layers {
-            base: dictionary,
-            extra: None,
-        })
+        Self(dictionary.into())
     }
 
     /// The shortlist's view of `word`, if the key `meant` is among its candidates.
     pub fn glances(&self, model: &Model, word: &str, meant: &str) -> Option<Example<GLANCE>> {
         let word = checked(word).ok()?;
-        let key = fold(&word);
+        let key = self.0.fold(&word);
         let typed = Typed::new(&word, &key);
         let mut hits = self.shortlisted(model, &typed, GLANCED);
         hits.retain(|hit| hit.candidate.edits() > 0);
@@ -61,7 +59,7 @@ impl Study {
         meant: Option<&str>,
     ) -> Option<Example<FEATURES>> {
         let word = checked(word).ok()?;
-        let key = fold(&word);
+        let key = self.0.fold(&word);
         if meant.is_some() && self.0.knows(&word, &key) {
             return None;
         }

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use spelld_speller::{Case, Likeness, Settings, Speller, Suggestion, Word, restyle};
+use spelld_speller::{Case, Likeness, Settings, Speller, Suggestion, Word};
 
 use super::split;
-use crate::TextError;
 use crate::sentence::Sentence;
 use crate::suggest::{ask, ends};
 use crate::tokens::{Gap, Kind};
 use crate::unknown::Verdict;
+use crate::{TextError, phrases};
 
 // Weights are in nats. "Swept" ones gave the best balance of typos put right and right queries
 // changed, on phrases of prose with real misspellings put in.
@@ -76,7 +76,7 @@ pub fn of<'a>(speller: &'a Speller, query: &Sentence<'_>) -> Result<Vec<Reading<
         likeliest.push(reader.readings.len());
         match verdict {
             Verdict::Unknown(span) if !is_model_name(query, at) => {
-                reader.correct(at, &query.text[span.clone()])?
+                reader.correct(at, &phrases::as_entry(query.text, span))?
             }
             Verdict::Known => reader.keep(at, speller.word(query.word(at)), 0.0),
             _ => reader.keep(at, None, 0.0),
@@ -138,10 +138,16 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn correct(&mut self, at: usize, typed: &str) -> Result<(), TextError> {
-        let suggestions = suggestions(self.speller, typed)?;
+        let (mut all, left) = phrases::advice(self.speller, self.query, at);
+        for mut suggestion in suggestions(self.speller, typed)? {
+            suggestion.confidence *= left;
+            if (all.iter()).all(|other| !other.word.eq_ignore_ascii_case(&suggestion.word)) {
+                all.push(suggestion);
+            }
+        }
         let first = self.readings.len();
         let mut rest = 1.0;
-        for mut suggestion in suggestions {
+        for mut suggestion in all {
             rest -= suggestion.confidence;
             keep_lower_case(&mut suggestion, typed);
             let [first, last] = ends(self.speller, &suggestion);
@@ -174,7 +180,9 @@ impl<'a> Reader<'a, '_> {
             return;
         }
         let keys: Vec<&str> = words.iter().map(|word| word.key).collect();
-        let spaced = restyle(&keys.join(" "), typed, Case::of(typed));
+        let spaced = self
+            .speller
+            .restyle(&keys.join(" "), typed, Case::of(typed));
         // The speller's own confidence in a split is the better one, as it is learned.
         let mut offered = self.readings[rivals..]
             .iter()
@@ -245,7 +253,8 @@ impl<'a> Reader<'a, '_> {
         let weight = whole.log_frequency - apart - JOIN_COST;
         let typed = &query.text[query.tokens[at].span.start..next.span.end];
         let word = if Case::of(typed) == Case::Headline {
-            restyle(&joined.to_lowercase(), typed, Case::Title)
+            self.speller
+                .restyle(&joined.to_lowercase(), typed, Case::Title)
         } else {
             joined
         };

@@ -1,0 +1,69 @@
+//! What a speller can say of several words in a row.
+
+use spelld_index::Reach;
+
+use crate::Speller;
+use crate::fold::checked;
+use crate::layers::Standing;
+
+/// A shorter phrase is matched within one edit, and any other within two.
+const LONG_PHRASE_CHARS: usize = 8;
+
+/// An entry of several words that is close to some typed ones.
+pub struct NearPhrase<'a> {
+    /// As the dictionary spells it.
+    pub text: &'a str,
+    /// Edits from the typed words, case aside.
+    pub distance: u32,
+    /// The logarithm of its share of running text.
+    pub log_frequency: f32,
+}
+
+impl Speller {
+    /// Whether any entry is several words with spaces between them.
+    pub fn has_phrases(&self) -> bool {
+        self.layers.iter().any(|layer| layer.has_phrases())
+    }
+
+    /// The entries with a space in them that are an edit or two from `words`.
+    pub fn phrases_near(&self, words: &str) -> Vec<NearPhrase<'_>> {
+        let Ok(typed) = checked(words) else {
+            return Vec::new();
+        };
+        let key = self.layers.fold(&typed);
+        let usual = 1 + u8::from(key.chars().count() >= LONG_PHRASE_CHARS);
+        let bound = (self.settings.max_distance).map_or(usual, |most| most.min(usual));
+        let reach = Reach::within(bound, self.settings.edits());
+        let layers = self.layers.iter().filter(|layer| layer.has_phrases());
+        let hits = self.layers.search_in(layers, &key, reach).into_iter();
+        hits.filter(|hit| hit.candidate.text().contains(' '))
+            .filter_map(|hit| {
+                Some(NearPhrase {
+                    text: hit.spellings().next()?.text,
+                    distance: hit.candidate.edits(),
+                    log_frequency: hit.candidate.log_frequency(),
+                })
+            })
+            .collect()
+    }
+
+    /// Whether any always-flag entry is several words, with spaces or hyphens between them.
+    pub fn flags_phrases(&self) -> bool {
+        self.layers.flags_phrases()
+    }
+
+    /// False if no such entry starts with `word`.
+    pub fn flags_phrase_from(&self, word: &str) -> bool {
+        self.layers.flags_phrase_from(&self.dictionary().fold(word))
+    }
+
+    /// Whether `words` are an always-flag entry.
+    pub fn flags(&self, words: &str) -> bool {
+        matches!(self.standing(words), Standing::Flagged(_))
+    }
+
+    /// Whether `words` are an always-flag entry that has a replacement.
+    pub fn replaces(&self, words: &str) -> bool {
+        matches!(self.standing(words), Standing::Flagged(entry) if entry.replacement.is_some())
+    }
+}

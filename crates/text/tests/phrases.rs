@@ -1,0 +1,63 @@
+//! A catalogue's phrases and a house style, on top of English.
+
+use spelld_speller::{Dictionary, Layers, Settings, Speller};
+use spelld_text::{Checker, Format};
+
+fn checker(list: &str, format: Format) -> Checker {
+    let own = Dictionary::from_bytes(list.into()).unwrap().into();
+    let layers = Layers::stack(vec![Layers::built_in("en").unwrap(), own]);
+    Checker::new(Speller::typo(layers, Settings::default()), format)
+}
+
+fn fixed(checker: &Checker, text: &str) -> String {
+    checker.fix(text, None, &|| true).unwrap().text
+}
+
+const STYLE: &str = "could of,always-flag,could have\ne-mail,always-flag,email\n\
+    Github,always-flag,GitHub\nvery unique,always-flag";
+
+#[test]
+fn flagged_words_and_phrases_are_replaced() {
+    let house = checker(STYLE, Format::Plain).with_real_words(true);
+    assert_eq!(
+        fixed(
+            &house,
+            "We could  of sent an E-mail on Github. Could of? It could, of course."
+        ),
+        "We could have sent an Email on GitHub. Could have? It could, of course."
+    );
+    assert_eq!(
+        fixed(&checker(STYLE, Format::Query), "e-mail client"),
+        "email client"
+    );
+}
+
+#[test]
+fn a_flagged_phrase_with_no_replacement_is_one_finding_and_stays() {
+    let house = checker(STYLE, Format::Plain);
+    let fixed = house.fix("a very unique idea", None, &|| true).unwrap();
+    assert_eq!(fixed.text, "a very unique idea");
+    let spans: Vec<_> = fixed
+        .left
+        .findings
+        .iter()
+        .map(|it| (it.span.start, it.span.end))
+        .collect();
+    assert_eq!(spans, [(2, 13)]);
+}
+
+#[test]
+fn a_word_is_corrected_by_the_phrase_that_it_is_in() {
+    let catalogue = "zorvix trail runner\nshirtt happens\nquembal tea";
+    for format in [Format::Plain, Format::Query] {
+        let shop = checker(catalogue, format);
+        for (typed, meant) in [
+            ("the zorvex trail runner", "the zorvix trail runner"),
+            ("the shirtt hapens shop", "the shirtt happens shop"),
+            ("quembal tez", "quembal tea"),
+            ("a blue shirtt for me", "a blue shirt for me"),
+        ] {
+            assert_eq!(fixed(&shop, typed), meant, "{format:?}");
+        }
+    }
+}
