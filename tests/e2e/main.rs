@@ -4,6 +4,7 @@
 
 mod admin;
 mod authoring;
+mod building;
 mod check_files;
 mod cli;
 mod compare;
@@ -14,6 +15,7 @@ mod evaluate_texts;
 mod filter;
 mod fix_files;
 mod fix_records;
+mod formats;
 mod harness;
 mod lifecycle;
 mod plugin_kit;

@@ -1,7 +1,8 @@
 //! Writes for people and for programs.
 
 use std::fmt::{self, Display, Write as _};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
+use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
@@ -41,6 +42,41 @@ pub fn progress_bar() -> ProgressBar {
     ProgressBar::no_length()
         .with_style(style.expect("the template is valid"))
         .with_finish(ProgressFinish::AndClear)
+}
+
+/// A [`progress_bar`] for work in named stages, of which only some can be measured.
+pub struct Stages(ProgressBar);
+
+impl Stages {
+    pub fn new() -> Self {
+        let bar = progress_bar();
+        bar.enable_steady_tick(Duration::from_millis(100));
+        Self(bar)
+    }
+
+    pub fn start(&self, name: &'static str) {
+        self.show(name, "{spinner} {msg}  {elapsed}");
+    }
+
+    pub fn start_measured(&self, name: &'static str, length: u64) {
+        self.0.set_length(length);
+        self.show(name, "{spinner} {msg} {wide_bar} {percent:>3}%  {eta} left");
+    }
+
+    pub fn advance(&self, by: u64) {
+        self.0.inc(by);
+    }
+
+    /// Advances by the bytes that are read.
+    pub fn measure(&self, input: impl Read) -> impl Read {
+        self.0.wrap_read(input)
+    }
+
+    fn show(&self, name: &'static str, template: &str) {
+        let style = ProgressStyle::with_template(template).expect("the template is valid");
+        self.0.set_style(style);
+        self.0.set_message(name);
+    }
 }
 
 /// Writes one line to standard error, if anyone is still reading it.

@@ -119,6 +119,17 @@ pub fn list(paths: &[PathBuf], troubles: &mut Troubles) -> Vec<Source> {
     sources
 }
 
+/// The named files, and those in the named folders whose names say that they hold text.
+pub fn texts_among(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut troubles = Troubles::default();
+    let sources = list(paths, &mut troubles).into_iter();
+    ensure!(!troubles.any, "a folder could not be read");
+    let texts = sources.filter(|it| !matches!(it, Source::Found(_)) || it.format().is_some());
+    Ok(texts
+        .map(|source| source.path().unwrap_or("/dev/stdin".as_ref()).to_owned())
+        .collect())
+}
+
 fn walk(folder: &Path, troubles: &mut Troubles) -> impl Iterator<Item = Source> {
     WalkBuilder::new(folder)
         .require_git(false)

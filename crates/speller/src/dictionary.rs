@@ -76,7 +76,7 @@ pub struct Dictionary {
     model: Option<Model>,
     language: Language,
     words: usize,
-    flags_any: bool,
+    flagged_entries: usize,
     /// Stored in a built file, and otherwise derived when first needed.
     sounds: OnceLock<SoundIndex>,
     peaks: OnceLock<Peaks>,
@@ -155,7 +155,7 @@ impl Dictionary {
         Ok(Self {
             language: language.unwrap_or_default(),
             words: (keys.len() + having(SpellingRecord::MORE)).saturating_sub(flagged),
-            flags_any: flagged > 0,
+            flagged_entries: flagged,
             traits: OnceLock::new(),
             has_phrases: OnceLock::new(),
             bigrams: optional(BIGRAMS).map(Bigrams::open).transpose()?,
@@ -241,7 +241,7 @@ impl Dictionary {
     }
 
     pub(crate) fn flags_phrases(&self) -> bool {
-        self.flags_any && self.traits().flags_phrases()
+        self.flagged_entries > 0 && self.traits().flags_phrases()
     }
 
     /// Whether any key has a space in it.
@@ -268,7 +268,7 @@ impl Dictionary {
     }
 
     /// The keys in `ranges` that may be suggested, commonest first and then in order.
-    pub(crate) fn commonest(&self, ranges: Vec<Range<u32>>) -> impl Iterator<Item = u32> {
+    pub fn commonest(&self, ranges: Vec<Range<u32>>) -> impl Iterator<Item = u32> {
         self.peaks().descending(&self.keys, ranges)
     }
 
@@ -280,6 +280,11 @@ impl Dictionary {
     /// How many entries it accepts, each spelling counting once.
     pub fn words(&self) -> usize {
         self.words
+    }
+
+    /// How many spellings it always flags.
+    pub fn flagged_entries(&self) -> usize {
+        self.flagged_entries
     }
 
     /// Builds the search tables now, instead of during the first searches.

@@ -23,6 +23,13 @@ impl Language {
         &*self.0 != UNDETERMINED
     }
 
+    /// `word` in small letters.
+    pub fn lowercase(&self, word: &str) -> String {
+        let casing = self.casing();
+        let dotted = word.chars().map(|c| casing.small_i(c).unwrap_or(c));
+        dotted.collect::<String>().to_lowercase()
+    }
+
     pub(crate) fn casing(&self) -> Casing {
         match self.0.split('-').next() {
             Some("tr" | "tur" | "az" | "aze" | "crh") => Casing::Turkic,

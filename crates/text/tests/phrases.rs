@@ -55,9 +55,10 @@ fn a_word_is_corrected_by_the_phrase_that_it_is_in() {
             ("the zorvex trail runner", "the zorvix trail runner"),
             ("the shirtt hapens shop", "the shirtt happens shop"),
             ("quembal tez", "quembal tea"),
-            ("a blue shirtt for me", "a blue shirt for me"),
         ] {
             assert_eq!(fixed(&shop, typed), meant, "{format:?}");
         }
+        let outside = shop.find("a blue shirtt", &|| true).unwrap().findings;
+        assert_eq!(outside[0].span, 7..13);
     }
 }

@@ -1,0 +1,113 @@
+//! Where `spelld dict build` gets its words.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::Args;
+use spelld_input::{Entry, Passage, read_in_pieces, read_word_list};
+use spelld_speller::{Bigrams, Dictionary, Language, checked_word};
+use spelld_train::{Format, Tally};
+
+use crate::formats::FormatName;
+use crate::output::Stages;
+use crate::sources;
+
+#[derive(Args)]
+pub struct Words {
+    /// Word lists, whose counts add up; or one Hunspell .dic or compiled dictionary
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+
+    /// The inputs are running text, or folders of it: count their words and bigrams
+    #[arg(long)]
+    text: bool,
+
+    /// With --text, leave out the words and bigrams that occur fewer times
+    #[arg(long, value_name = "N", default_value_t = 2, requires = "text",
+          value_parser = clap::value_parser!(u64).range(1..))]
+    min_count: u64,
+
+    /// The language, such as de or pt-BR, which decides how letter cases pair
+    #[arg(long, value_name = "TAG")]
+    language: Option<Language>,
+}
+
+impl Words {
+    /// Every file that will be read.
+    pub fn files(&self) -> Result<Vec<PathBuf>> {
+        if !self.text {
+            return Ok(self.inputs.clone());
+        }
+        sources::texts_among(&self.inputs)
+    }
+
+    pub fn compile(&self, files: &[PathBuf], stages: &Stages) -> Result<Dictionary> {
+        let language = self.language.clone().unwrap_or_default();
+        if self.text {
+            return self.count(files, language, stages);
+        }
+        stages.start("compiling words");
+        if let [only] = &self.inputs[..] {
+            let dictionary = Dictionary::load(only)?;
+            return Ok(match &self.language {
+                Some(language) => dictionary.with_language(language),
+                None => dictionary,
+            });
+        }
+        let mut entries = Vec::new();
+        for path in &self.inputs {
+            entries.extend(list(path).with_context(|| path.display().to_string())?);
+        }
+        Ok(Dictionary::from_entries_in(entries, &language)?)
+    }
+
+    fn count(&self, files: &[PathBuf], language: Language, stages: &Stages) -> Result<Dictionary> {
+        let sizes = files.iter().flat_map(fs::metadata).map(|file| file.len());
+        stages.start_measured("counting words", sizes.sum());
+        let mut tally = Tally::new(language.clone());
+        for path in files {
+            count(path, &mut tally, stages).with_context(|| path.display().to_string())?;
+        }
+        stages.start("compiling words");
+        let (least, counted) = (self.min_count, tally.finish(self.min_count));
+        ensure!(
+            !counted.words.is_empty(),
+            "no word occurs {least} times or more; lower --min-count, or give more text"
+        );
+        let dictionary = Dictionary::from_entries_in(counted.words, &language)?;
+        if counted.bigrams.is_empty() {
+            return Ok(dictionary);
+        }
+        Ok(dictionary.with_bigrams(&Bigrams::from_entries(&counted.bigrams, &language)?))
+    }
+}
+
+/// One list among several. Its words are checked here, where the file is still known.
+fn list(path: &Path) -> Result<Vec<Entry>> {
+    let entries = read_word_list(&fs::read(path)?)?;
+    for entry in &entries {
+        if let Err(cause) = checked_word(&entry.word) {
+            bail!("line {}: {cause}", entry.line);
+        }
+    }
+    Ok(entries)
+}
+
+fn count(path: &Path, tally: &mut Tally, stages: &Stages) -> Result<()> {
+    let format = match FormatName::of(path) {
+        Some(FormatName::Markdown) => Format::Markdown,
+        Some(FormatName::Code) => Format::Code,
+        _ => {
+            let input = stages.measure(File::open(path)?);
+            return Ok(read_in_pieces(input, |piece| {
+                tally.add(piece, Format::Plain)
+            })?);
+        }
+    };
+    // Markup cannot be read in pieces: a block of code may span them.
+    let bytes = fs::read(path)?;
+    tally.add(Passage::document(&bytes)?.text(), format);
+    stages.advance(bytes.len() as u64);
+    Ok(())
+}
