@@ -5,6 +5,7 @@
 mod caution;
 mod checker;
 mod fix;
+mod jargon;
 mod meant;
 mod offsets;
 mod outcome;

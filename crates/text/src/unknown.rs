@@ -11,6 +11,7 @@ use rustc_hash::FxBuildHasher;
 use spelld_speller::{APOSTROPHES, Speller};
 use unicode_script::{Script, UnicodeScript};
 
+use crate::jargon::Jargon;
 use crate::phrases;
 use crate::tokens::{Format, Kind, Token};
 
@@ -37,6 +38,7 @@ pub struct Judge<'a> {
     speller: &'a Speller,
     text: &'a str,
     any_case: bool,
+    jargon: Jargon<'a>,
     /// The last known word of each hash.
     remembered: Vec<&'a str>,
     /// Whether the dictionary has each script met so far.
@@ -51,6 +53,7 @@ impl<'a> Judge<'a> {
             speller,
             text,
             any_case,
+            jargon: Jargon::new(speller, text, format),
             remembered: vec![""; slots],
             scripts: RefCell::default(),
         }
@@ -87,7 +90,7 @@ impl<'a> Judge<'a> {
         let mut span = token.span.clone();
         let word = &self.text[span.clone()];
         let is_fragment = token.kind == Kind::Part && word.chars().count() < SHORTEST_PART;
-        if is_fragment || !self.has_script_of(word) {
+        if is_fragment || !self.has_script_of(word) || self.jargon.includes(sentence, at) {
             return Verdict::Ignored;
         }
         if let Some(article) = word

@@ -1,0 +1,131 @@
+//! The words of programmers, which no dictionary of a language has.
+//!
+//! In Markdown, a listed term of the trade is no finding. In code, neither is a keyword or a usual
+//! abbreviation, a short word outside a sentence, nor words run together (`getfilename`). The last
+//! rule would also pass `writting`, so it holds only for what is near no entry.
+
+use std::cell::RefCell;
+use std::sync::LazyLock;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use spelld_speller::{APOSTROPHES, Case, Settings, Speller};
+
+use crate::caution::has_function_word;
+use crate::tokens::{Format, Gap, Kind, Token};
+
+type Terms = LazyLock<FxHashSet<&'static str>>;
+
+static TERMS: Terms = LazyLock::new(|| read(include_str!("../terms/terms.txt")));
+static IDENTIFIERS: Terms = LazyLock::new(|| read(include_str!("../terms/identifiers.txt")));
+
+/// Most shorter strings are some abbreviation.
+const SHORTEST_WORD: usize = 4;
+const SHORTEST_PIECE: usize = 3;
+const MOST_PIECES: usize = 3;
+/// What may start or end a compound, though it is too short for a piece or is no word.
+const HEADS: [&str; 9] = ["as", "de", "in", "is", "no", "on", "re", "to", "un"];
+const TAILS: [&str; 8] = ["at", "er", "id", "in", "of", "s", "to", "up"];
+/// From this length, a word two edits from an entry is more often a slip than a compound.
+const LONG_WORD: usize = 9;
+
+fn read(list: &'static str) -> FxHashSet<&'static str> {
+    let lines = list.lines().filter(|line| !line.starts_with('#'));
+    lines.flat_map(str::split_whitespace).collect()
+}
+
+pub struct Jargon<'a> {
+    speller: &'a Speller,
+    text: &'a str,
+    format: Format,
+    /// Whether each word met so far is a compound, which takes a search to tell.
+    compounds: RefCell<FxHashMap<String, bool>>,
+}
+
+impl<'a> Jargon<'a> {
+    pub fn new(speller: &'a Speller, text: &'a str, format: Format) -> Self {
+        Self {
+            speller,
+            text,
+            format,
+            compounds: RefCell::default(),
+        }
+    }
+
+    /// Whether the token at `at`, which is no entry, is a programmer's word.
+    pub fn includes(&self, sentence: &[Token], at: usize) -> bool {
+        let typed = &self.text[sentence[at].span.clone()];
+        if !matches!(self.format, Format::Markdown | Format::Code) || self.speller.flags(typed) {
+            return false;
+        }
+        let lower = typed.to_lowercase();
+        let owner = (lower.strip_suffix('s')).and_then(|rest| rest.strip_suffix(APOSTROPHES));
+        let word = owner.unwrap_or(&lower);
+        if self.is_listed(word) {
+            return true;
+        }
+        // The rules below are for names in programs, which are seldom anything but ASCII.
+        if self.format != Format::Code || !word.is_ascii() {
+            return false;
+        }
+        if word.len() < SHORTEST_WORD {
+            let is_in_sentence = (sentence.get(at + 1))
+                .is_some_and(|next| next.gap == Gap::Space && next.kind == Kind::Word);
+            return Case::of(typed) == Case::Upper || !is_in_sentence && !self.is_swap(word);
+        }
+        self.is_compound(word)
+    }
+
+    fn is_listed(&self, word: &str) -> bool {
+        let has = |word| {
+            TERMS.contains(word) || self.format == Format::Code && IDENTIFIERS.contains(word)
+        };
+        has(word) || word.strip_suffix('s').is_some_and(has)
+    }
+
+    /// Whether it is one of the commonest words with two letters swapped, as `teh` is.
+    fn is_swap(&self, word: &str) -> bool {
+        (1..word.len()).any(|at| {
+            let swapped = [
+                &word[..at - 1],
+                &word[at..=at],
+                &word[at - 1..at],
+                &word[at + 1..],
+            ];
+            has_function_word(self.speller, [&*swapped.concat()].into_iter())
+        })
+    }
+
+    fn is_compound(&self, word: &str) -> bool {
+        if let Some(&known) = self.compounds.borrow().get(word) {
+            return known;
+        }
+        let mut rests = HEADS.iter().filter_map(|head| word.strip_prefix(head));
+        let splits =
+            self.splits(word, MOST_PIECES) || rests.any(|rest| self.splits(rest, MOST_PIECES - 1));
+        let is_compound = splits && !self.is_near_an_entry(word);
+        (self.compounds.borrow_mut()).insert(word.to_owned(), is_compound);
+        is_compound
+    }
+
+    /// Whether `word` is at most this many `pieces`, each an entry or a term, and perhaps a tail.
+    fn splits(&self, word: &str, pieces: usize) -> bool {
+        pieces > 0
+            && (SHORTEST_PIECE..=word.len()).any(|length| {
+                let (piece, rest) = word.split_at(length);
+                (self.speller.knows(piece) || self.is_listed(piece))
+                    && (rest.is_empty() || TAILS.contains(&rest) || self.splits(rest, pieces - 1))
+            })
+    }
+
+    fn is_near_an_entry(&self, word: &str) -> bool {
+        let settings = Settings {
+            max_distance: Some(if word.len() < LONG_WORD { 1 } else { 2 }),
+            ..Settings::default()
+        };
+        let correction = self.speller.clone().with_settings(settings).correct(word);
+        correction.is_ok_and(|correction| {
+            let mut suggestions = correction.suggestions.iter();
+            suggestions.any(|suggestion| !suggestion.word.contains([' ', '-']))
+        })
+    }
+}
