@@ -3,13 +3,13 @@
 //! The text is the file that `SPELLD_BENCH_TEXT` names, or else 10 MB of English words drawn by
 //! their frequency.
 
+mod prose;
+
 use std::fs::{self, File};
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 use std::{env, io};
-
-use spelld_speller::Dictionary;
 
 const BYTES: usize = 10_000_000;
 /// Each side is timed this many times, in turns, and its best time counts.
@@ -17,8 +17,10 @@ const ROUNDS: usize = 7;
 
 fn main() {
     let text = tempfile::NamedTempFile::new().unwrap();
-    let content = env::var_os("SPELLD_BENCH_TEXT")
-        .map_or_else(drawn_words, |path| fs::read_to_string(path).unwrap());
+    let content = env::var_os("SPELLD_BENCH_TEXT").map_or_else(
+        || prose::drawn_words(BYTES, 200),
+        |path| fs::read_to_string(path).unwrap(),
+    );
     fs::write(&text, &content).unwrap();
 
     let mut best = [f64::INFINITY; 2];
@@ -54,23 +56,4 @@ fn seconds(program: &str, arguments: &str, text: &Path) -> io::Result<f64> {
     let output = command.output()?;
     assert!(!output.stdout.is_empty(), "{program} found nothing");
     Ok(start.elapsed().as_secs_f64())
-}
-
-/// Sentences of 20 words, one word in 200 with a letter too many.
-fn drawn_words() -> String {
-    let english = Dictionary::english();
-    let spellings = (0..english.index().keys().count() as u32).flat_map(|id| english.spellings(id));
-    let running = spellings.scan(0, |total, spelling| {
-        *total += spelling.count;
-        Some((*total, spelling.text))
-    });
-    let words: Vec<(u64, &str)> = running.collect();
-    let (mut rng, mut text) = (fastrand::Rng::with_seed(1), String::new());
-    while text.len() < BYTES {
-        let point = rng.u64(..words[words.len() - 1].0);
-        text.push_str(words[words.partition_point(|&(total, _)| total <= point)].1);
-        text.extend((rng.u8(..200) == 0).then(|| rng.lowercase()));
-        text.push_str(if rng.u8(..20) == 0 { ".\n" } else { " " });
-    }
-    text
 }

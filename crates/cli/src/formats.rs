@@ -46,13 +46,13 @@ impl FormatName {
     }
 }
 
-impl From<FormatName> for i32 {
+impl From<FormatName> for Format {
     fn from(name: FormatName) -> Self {
-        Self::from(match name {
+        match name {
             FormatName::Plain => Format::Plain,
             FormatName::Markdown => Format::Markdown,
             FormatName::Code => Format::Code,
             FormatName::Query => Format::Query,
-        })
+        }
     }
 }

@@ -6,6 +6,7 @@ mod formats;
 mod lines;
 mod options;
 mod output;
+mod projects;
 mod resources;
 mod sources;
 mod target;

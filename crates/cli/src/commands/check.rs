@@ -8,12 +8,13 @@ use anyhow::Result;
 use clap::Args;
 use serde::Serialize;
 use spelld_input::count_line_ends;
-use spelld_proto::{CheckRequest, CheckResponse, Finding};
+use spelld_proto::{CheckRequest, CheckResponse, Finding, Format, Options};
 
 use crate::backend::{Backend, BackendArgs};
 use crate::formats::FormatName;
 use crate::options::SearchArgs;
 use crate::output::{Escaped, complain, write_json};
+use crate::projects::Projects;
 use crate::sources::{self, Source, Troubles};
 
 /// The exit status when something is misspelt.
@@ -58,8 +59,9 @@ impl Check {
     pub fn run(self) -> Result<ExitCode> {
         let run = Run {
             backend: self.backend.open(&[])?,
+            options: (self.search).into_options(&self.backend.resources.dictionaries)?,
+            projects: Projects::default(),
             request: CheckRequest {
-                options: Some((self.search).into_options(&self.backend.resources.dictionaries)?),
                 real_words: self.real_words,
                 no_suggestions: self.list,
                 ..CheckRequest::default()
@@ -68,7 +70,10 @@ impl Check {
             json: self.json,
         };
         // Bad options are refused once, not for every file.
-        run.backend.check(run.request.clone())?;
+        run.backend.check(CheckRequest {
+            options: Some(run.options.clone()),
+            ..run.request.clone()
+        })?;
 
         let (mut troubles, mut status) = (Troubles::default(), 0);
         let sources = sources::list(&self.paths, &mut troubles);
@@ -94,7 +99,10 @@ impl Check {
 
 struct Run {
     backend: Backend,
-    /// All but the text and its format.
+    /// Before a project's words are added.
+    options: Options,
+    projects: Projects,
+    /// All but the text, its format and the options.
     request: CheckRequest,
     format: Option<FormatName>,
     json: bool,
@@ -112,10 +120,13 @@ impl Run {
         let Some(text) = source.read()?.map(|document| document.passage.into_text()) else {
             return Ok(None);
         };
-        let format = self.format.or(source.format());
-        let response = self.backend.check(CheckRequest {
+        let format = (self.format.or(source.format())).map_or(Format::Plain, Format::from);
+        let check = |request| self.backend.check(request);
+        let words = self.projects.words_for(source)?;
+        let response = check(CheckRequest {
+            options: Some(words.options_for(&text, format, &self.options, check)?),
             text: text.clone(),
-            format: format.unwrap_or(FormatName::Plain).into(),
+            format: format.into(),
             ..self.request.clone()
         })?;
         Ok(Some((text, response)))

@@ -13,12 +13,14 @@ use std::process::ExitCode;
 use anyhow::{Result, bail, ensure};
 use clap::Args;
 use spelld_input::{Field, Passage, Splice};
-use spelld_proto::{Edit, FixRequest};
+use spelld_proto::{Edit, FixRequest, Format, Options};
+use spelld_service::ExtraWords;
 
 use crate::backend::{Backend, BackendArgs};
 use crate::formats::FormatName;
 use crate::options::SearchArgs;
 use crate::output::complain;
+use crate::projects::Projects;
 use crate::reader_left;
 use crate::sources::{self, Document, Source, Troubles};
 use sink::{Destination, Sink};
@@ -99,17 +101,15 @@ impl Fix {
         }
         let run = Run {
             backend: self.backend.open(&[])?,
-            request: FixRequest {
-                options: Some((self.search).into_options(&self.backend.resources.dictionaries)?),
-                min_confidence: self.min_confidence,
-                real_words: self.real_words,
-                ..FixRequest::default()
-            },
+            options: (self.search).into_options(&self.backend.resources.dictionaries)?,
+            projects: Projects::default(),
+            min_confidence: self.min_confidence,
+            real_words: self.real_words,
             format: self.format,
             destination,
         };
         // Bad options are refused once, not for every file or record.
-        run.backend.fix(run.request.clone())?;
+        (run.backend).fix(run.request("", FormatName::Plain, &ExtraWords::default())?)?;
 
         let mut troubles = Troubles::default();
         let mut sources = sources::list(&self.paths, &mut troubles);
@@ -136,13 +136,29 @@ impl Fix {
 
 struct Run {
     backend: Backend,
-    /// All but the text and its format.
-    request: FixRequest,
+    /// Before a project's words are added.
+    options: Options,
+    projects: Projects,
+    min_confidence: Option<f64>,
+    real_words: bool,
     format: Option<FormatName>,
     destination: Destination,
 }
 
 impl Run {
+    fn request(&self, text: &str, format: FormatName, words: &ExtraWords) -> Result<FixRequest> {
+        let format = Format::from(format);
+        let check = |request| self.backend.check(request);
+        Ok(FixRequest {
+            text: text.to_owned(),
+            format: format.into(),
+            options: Some(words.options_for(text, format, &self.options, check)?),
+            min_confidence: self.min_confidence,
+            real_words: self.real_words,
+            ..FixRequest::default()
+        })
+    }
+
     fn fix_documents(&self, mut sources: Vec<Source>, troubles: &mut Troubles) -> Result<()> {
         let is_unfit = |source: &mut Source| {
             matches!(source, Source::Found(_)) && self.format_of(source).is_err()
@@ -182,11 +198,8 @@ impl Run {
             !(passage.is_utf16() && self.destination == Destination::Diff),
             "a diff cannot show UTF-16; use --write, or save it as UTF-8"
         );
-        let fixed = self.backend.fix(FixRequest {
-            text: passage.text().to_owned(),
-            format: format.into(),
-            ..self.request.clone()
-        })?;
+        let words = self.projects.words_for(source)?;
+        let fixed = (self.backend).fix(self.request(passage.text(), format, &words)?)?;
         let splices = splices(&passage, &bytes, &fixed.edits);
         Ok(Some(FixedDocument {
             bytes,

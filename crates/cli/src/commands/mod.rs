@@ -7,6 +7,7 @@ mod correct;
 mod dict;
 mod eval;
 mod fix;
+mod lsp;
 mod plugin;
 mod serve;
 mod train;
@@ -24,6 +25,7 @@ pub enum Command {
     Correct(correct::Correct),
     Check(check::Check),
     Fix(fix::Fix),
+    Lsp(lsp::Lsp),
     Complete(complete::Complete),
     Compare(compare::Compare),
     Eval(eval::Eval),
@@ -41,6 +43,7 @@ impl Command {
             Self::Correct(command) => command.run(),
             Self::Check(command) => command.run(),
             Self::Fix(command) => command.run(),
+            Self::Lsp(command) => command.run(),
             Self::Complete(command) => command.run(),
             Self::Compare(command) => command.run(),
             Self::Eval(command) => command.run(),

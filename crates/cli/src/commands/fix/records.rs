@@ -10,6 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use spelld_input::{Field, Record, Records, Splice};
 use spelld_proto::FixStreamRequest;
+use spelld_service::ExtraWords;
 
 use super::sink::Destination;
 use super::{Run, splices};
@@ -26,6 +27,7 @@ const BATCHES_PER_CORE: usize = 8;
 type Outcome = Result<Vec<Splice>, String>;
 
 pub fn fix(run: &Run, source: &Source, field: Field, troubles: &mut Troubles) -> Result<()> {
+    let words = run.projects.words_for(source)?;
     let mut sink = run.destination.open(source)?;
     let mut records = Records::new(source.open()?, field)?;
     let progress = progress(source, run.destination);
@@ -33,7 +35,7 @@ pub fn fix(run: &Run, source: &Source, field: Field, troubles: &mut Troubles) ->
     while !round.is_empty() {
         let fix_round = || -> Result<Vec<_>> {
             let batches = round.par_iter().with_max_len(1);
-            batches.map(|batch| fix_batch(run, batch)).collect()
+            batches.map(|batch| fix_batch(run, batch, &words)).collect()
         };
         let (outcomes, next) = rayon::join(fix_round, || read_round(&mut records));
         for (record, outcome) in round.iter().flatten().zip(outcomes?.into_iter().flatten()) {
@@ -90,19 +92,16 @@ fn read_round(
     Ok(round)
 }
 
-fn fix_batch(run: &Run, batch: &[Record]) -> Result<Vec<Outcome>> {
+fn fix_batch(run: &Run, batch: &[Record], words: &ExtraWords) -> Result<Vec<Outcome>> {
     let (places, passages): (Vec<_>, Vec<_>) = (batch.iter().enumerate())
         .filter_map(|(place, record)| Some((place, record.field.as_ref().ok()?.as_ref()?)))
         .unzip();
-    let requests = passages.iter().map(|passage| FixStreamRequest {
-        text: passage.text().to_owned(),
-        format: run.format.unwrap_or(FormatName::Plain).into(),
-        options: run.request.options.clone(),
-        min_confidence: run.request.min_confidence,
-        real_words: run.request.real_words,
-        ..FixStreamRequest::default()
+    let format = run.format.unwrap_or(FormatName::Plain);
+    let requests = passages.iter().map(|passage| {
+        let request = run.request(passage.text(), format, words)?;
+        Ok(FixStreamRequest::new(String::new(), request))
     });
-    let replies = run.backend.fix_many(requests.collect())?;
+    let replies = run.backend.fix_many(requests.collect::<Result<_>>()?)?;
 
     let unchanged = |record: &Record| match record.field {
         Ok(_) => Ok(Vec::new()),

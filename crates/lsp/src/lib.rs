@@ -1,0 +1,64 @@
+//! The editor front: a language server that turns edits into `Check` requests.
+//!
+//! One thread owns the open documents and never waits for a check, so a slow or absent daemon does
+//! not hold the editor up. A second checks one document at a time, with no suggestions; the edits
+//! that arrive meanwhile make one more check, and the answer for an older text is dropped. A third
+//! answers requests for code actions, which is when suggestions are worked out.
+
+mod actions;
+mod document;
+mod handshake;
+mod language;
+mod positions;
+mod server;
+mod settings;
+mod snapshot;
+mod word_lists;
+
+use std::io;
+use std::sync::Arc;
+
+use lsp_server::{Connection, ProtocolError};
+use spelld_proto::{CheckRequest, CheckResponse};
+
+pub use settings::{Settings, Severity};
+
+/// What editors show as the source of a finding.
+const NAME: &str = "spelld";
+
+/// What answers `Check`: the service in process, or a daemon.
+pub trait Checker: Send + Sync {
+    /// The error is shown to the user, and the request is tried again later.
+    fn check(&self, request: CheckRequest) -> Result<CheckResponse, String>;
+}
+
+/// Why a session did not end as the protocol asks.
+#[derive(Debug, thiserror::Error)]
+pub enum LspError {
+    /// The editor did not start the session properly.
+    #[error("the editor did not initialize the session")]
+    Handshake(#[from] ProtocolError),
+    /// Only the kind is kept, as the message would quote the user's text.
+    #[error("cannot exchange messages with the editor: {0}")]
+    Transport(io::ErrorKind),
+}
+
+/// How the editor ended a session.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// It asked for a shutdown first.
+    Orderly,
+    /// It did not.
+    Abrupt,
+}
+
+/// Serves one editor on standard input and output, until it leaves.
+pub fn serve(checker: Arc<dyn Checker>, settings: Settings) -> Result<Ending, LspError> {
+    let (connection, io_threads) = Connection::stdio();
+    let session = handshake::agree(&connection, settings)?;
+    let ending = server::run(connection, checker, session);
+    io_threads
+        .join()
+        .map_err(|error| LspError::Transport(error.kind()))?;
+    Ok(ending)
+}

@@ -1,0 +1,84 @@
+//! The user's own word list and each project's, read again whenever their files change.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use spelld_service::{ExtraWords, PROJECT_WORDS, WordFile, project_words};
+
+use crate::handshake::Session;
+
+/// A file's length and time of change, if it exists.
+type Stamp = Option<(u64, SystemTime)>;
+
+pub struct WordLists {
+    mine: WordFile,
+    workspace_folders: Vec<PathBuf>,
+    /// The user's words and a project's together, by the path of the project's list.
+    loaded: HashMap<Option<PathBuf>, (Vec<Stamp>, Arc<ExtraWords>)>,
+    troubles: Vec<String>,
+}
+
+impl WordLists {
+    pub fn new(session: &Session) -> Self {
+        let settings = &session.settings;
+        Self {
+            mine: WordFile::of(&settings.state_dir, &settings.options.dictionary),
+            workspace_folders: session.workspace_folders.clone(),
+            loaded: HashMap::new(),
+            troubles: Vec::new(),
+        }
+    }
+
+    /// The same `Arc` comes back for as long as the lists of `document` stay the same.
+    pub fn words_for(&mut self, document: Option<&Path>) -> Arc<ExtraWords> {
+        let project = document.and_then(Path::parent).and_then(project_words);
+        let files = || [&self.mine].into_iter().chain(&project);
+        let stamps: Vec<Stamp> = files().map(stamp).collect();
+        let key = project.as_ref().map(|list| list.path().to_owned());
+        if let Some((_, words)) = self.loaded.get(&key).filter(|(then, _)| *then == stamps) {
+            return Arc::clone(words);
+        }
+        let mut words = Vec::new();
+        for file in files() {
+            match file.accepted() {
+                Ok(accepted) => words.extend(accepted),
+                Err(error) => (self.troubles).push(format!("a word list is not in use: {error}")),
+            }
+        }
+        let words = Arc::new(ExtraWords::new(words));
+        self.loaded.insert(key, (stamps, Arc::clone(&words)));
+        words
+    }
+
+    /// Why lists could not be read, since this was last asked.
+    pub fn take_troubles(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.troubles)
+    }
+
+    /// The list that serves `document`, or else a new one at the root of its workspace or repository.
+    pub fn project_list(&self, document: Option<&Path>) -> Option<WordFile> {
+        let folder = document?.parent()?;
+        let is_root = |above: &&Path| {
+            self.workspace_folders.iter().any(|root| root == above) || above.join(".git").exists()
+        };
+        let new_list = || Some(folder.ancestors().find(is_root)?.join(PROJECT_WORDS));
+        project_words(folder).or_else(|| new_list().map(WordFile::at))
+    }
+
+    pub fn add_to_mine(&self, word: String) -> Result<(), String> {
+        self.mine.add(&[word]).map_err(|error| error.to_string())
+    }
+
+    pub fn add_to_project(&self, word: String, document: Option<&Path>) -> Result<(), String> {
+        let list = (self.project_list(document)).ok_or("the document is in no project")?;
+        list.add(&[word]).map_err(|error| error.to_string())
+    }
+}
+
+fn stamp(file: &WordFile) -> Stamp {
+    let metadata = fs::metadata(file.path()).ok()?;
+    Some((metadata.len(), metadata.modified().ok()?))
+}
