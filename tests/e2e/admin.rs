@@ -7,7 +7,6 @@ use rustix::process::Signal;
 use spelld_proto::admin_service_client::AdminServiceClient;
 use spelld_proto::speller_service_client::SpellerServiceClient;
 use spelld_proto::{ListMetricsRequest, ReloadRequest};
-use spelld_server::Address;
 use tonic::Code;
 use tonic::transport::Endpoint;
 use tonic_health::pb::HealthCheckRequest;
@@ -16,17 +15,11 @@ use tonic_health::pb::health_client::HealthClient;
 use tonic_reflection::pb::v1::server_reflection_client::ServerReflectionClient;
 use tonic_reflection::pb::v1::{ServerReflectionRequest, server_reflection_request};
 
-use crate::harness::{Sandbox, assert_mentions, assert_refused};
+use crate::harness::{Sandbox, assert_mentions, assert_refused, socket_address};
 use crate::plugin_kit::{Live, probe};
 
 /// Not watched, so only a reload can load it.
 const BESIDE_BINARY: &str = "bin/libspelld_metric_probe.so";
-
-fn admin_address(sandbox: &Sandbox) -> Address {
-    let log = sandbox.log();
-    let line = log.lines().find_map(|l| l.split_once("admin service on "));
-    line.unwrap().1.parse().unwrap()
-}
 
 #[tokio::test]
 async fn reload_says_what_is_loaded_and_refused_over_an_owner_only_socket() {
@@ -67,8 +60,9 @@ async fn sighup_reloads() {
 #[tokio::test]
 async fn each_listener_serves_and_lists_only_its_own_service() {
     let sandbox = Sandbox::new();
-    let daemon = sandbox.serve("--admin-listen 127.0.0.1:0");
-    let endpoint = Endpoint::from_shared(admin_address(&sandbox).uri()).unwrap();
+    let (_folder, address) = socket_address();
+    let daemon = sandbox.serve(&format!("--admin-listen {address}"));
+    let endpoint = Endpoint::from_shared(address).unwrap();
     let (main, admin) = (daemon.channel().await, endpoint.connect().await.unwrap());
 
     let reload = async |channel| {
@@ -99,12 +93,6 @@ async fn each_listener_serves_and_lists_only_its_own_service() {
         let listed = format!("{:?}", call.await.unwrap().into_inner().message().await);
         assert!(listed.contains(own) && !listed.contains(other), "{listed}");
     }
-}
-
-#[test]
-fn the_admin_service_is_never_open_to_the_network() {
-    let serve = "serve --listen 127.0.0.1:0 --admin-listen 0.0.0.0:0";
-    Sandbox::new().fails(serve, &["0.0.0.0:0", "loopback"]);
 }
 
 #[test]

@@ -116,6 +116,13 @@ impl Sandbox {
     pub fn log(&self) -> String {
         fs::read_to_string(self.path("log")).unwrap()
     }
+
+    /// The address that follows `announcement` in the log.
+    pub fn logged_address(&self, announcement: &str) -> Address {
+        let log = self.log();
+        let (_, rest) = log.split_once(announcement).unwrap();
+        rest.split_whitespace().next().unwrap().parse().unwrap()
+    }
 }
 
 /// A running `spelld serve`, killed when dropped.
@@ -149,6 +156,13 @@ impl Drop for Daemon {
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
+}
+
+/// A folder with a short path, since a socket's can hold only about 100 bytes, and an address in it.
+pub fn socket_address() -> (TempDir, String) {
+    let folder = TempDir::new().unwrap();
+    let address = format!("unix:{}", folder.path().join("socket").display());
+    (folder, address)
 }
 
 pub fn plugin_file(metric: &str) -> String {

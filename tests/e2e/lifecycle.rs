@@ -4,24 +4,17 @@ use std::fs;
 use std::os::unix::net::UnixListener;
 
 use rustix::process::Signal;
-use spelld_proto::CorrectStreamRequest;
-use tempfile::TempDir;
+use spelld_proto::FixStreamRequest;
 use tokio::sync::mpsc;
 use tokio_stream::wrappers::ReceiverStream;
+use tonic::Code;
 use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_check_response::ServingStatus;
 use tonic_health::pb::health_client::HealthClient;
 
-use crate::harness::{Sandbox, assert_mentions};
+use crate::harness::{Sandbox, assert_mentions, assert_refused, request, socket_address};
 
 const SERVICE: &str = "spelld.v1.SpellerService";
-
-/// A folder with a short path, since a socket's can hold only about 100 bytes, and an address in it.
-fn socket_address() -> (TempDir, String) {
-    let folder = TempDir::new().unwrap();
-    let address = format!("unix:{}", folder.path().join("socket").display());
-    (folder, address)
-}
 
 #[tokio::test]
 async fn health_is_serving_as_soon_as_the_address_is_printed() {
@@ -111,13 +104,13 @@ fn other_programs_sockets_and_files_are_left_alone() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn an_open_stream_is_served_while_draining_but_cannot_prevent_the_exit() {
+async fn an_open_stream_is_served_while_draining_and_then_ends_as_unavailable() {
     let sandbox = Sandbox::new();
     let (folder, address) = socket_address();
     let mut daemon = sandbox.serve_on(&address, "");
     let (sender, requests) = mpsc::channel(1);
     let mut client = daemon.client().await;
-    let call = client.correct_stream(ReceiverStream::new(requests));
+    let call = client.fix_stream(ReceiverStream::new(requests));
     let mut replies = call.await.unwrap().into_inner();
     let mut health = HealthClient::new(daemon.channel().await);
     let watch = health.watch(HealthCheckRequest::default()).await;
@@ -127,14 +120,43 @@ async fn an_open_stream_is_served_while_draining_but_cannot_prevent_the_exit() {
 
     daemon.signal(Signal::TERM);
     assert_eq!(next_status().await, ServingStatus::NotServing);
-    let request = CorrectStreamRequest {
-        word: "hello".into(),
-        options: None,
+    let record = FixStreamRequest {
+        text: "We recieve it".into(),
+        ..Default::default()
     };
-    sender.send(request).await.unwrap();
-    assert!(replies.message().await.unwrap().unwrap().known);
+    sender.send(record).await.unwrap();
+    assert_eq!(
+        replies.message().await.unwrap().unwrap().text,
+        "We receive it"
+    );
 
+    assert_refused(
+        replies.message().await,
+        Code::Unavailable,
+        &["the daemon is stopping"],
+    );
     assert!(daemon.child.wait().unwrap().success());
-    assert!(replies.message().await.is_err());
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn calls_in_flight_finish_while_new_ones_are_refused() {
+    let sandbox = Sandbox::new();
+    let mut daemon = sandbox.serve("");
+    let mut client = daemon.client().await;
+    let (sender, requests) = mpsc::channel(1);
+    let call = client.fix_stream(ReceiverStream::new(requests));
+    let mut replies = call.await.unwrap().into_inner();
+
+    daemon.signal(Signal::TERM);
+    while client.correct(request("teh", None)).await.is_ok() {}
+    let record = FixStreamRequest {
+        text: "We recieve it. ".repeat(100),
+        ..Default::default()
+    };
+    sender.send(record).await.unwrap();
+    drop(sender);
+    assert_eq!(replies.message().await.unwrap().unwrap().edits.len(), 100);
+    assert_eq!(replies.message().await.unwrap(), None);
+    assert!(daemon.child.wait().unwrap().success());
 }

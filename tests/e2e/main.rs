@@ -2,6 +2,7 @@
 //!
 //! This is one executable, because linking takes longer than most of these tests.
 
+mod access;
 mod admin;
 mod authoring;
 mod building;
@@ -19,6 +20,7 @@ mod formats;
 mod harness;
 mod jargon;
 mod lifecycle;
+mod limits;
 mod lsp;
 mod lsp_client;
 mod lsp_words;

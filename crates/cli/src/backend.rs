@@ -1,8 +1,6 @@
 //! Sends a one-shot command's request to the service, in process or in a daemon.
 
-use std::time::Duration;
-
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use spelld_proto::admin_service_client::AdminServiceClient;
 use spelld_proto::speller_service_client::SpellerServiceClient;
@@ -15,19 +13,24 @@ use spelld_proto::{
 use spelld_server::Address;
 use spelld_service::{OnProgress, Service, StreamState};
 use tokio::runtime::{self, Runtime};
+use tonic::service::interceptor::InterceptedService;
 use tonic::transport::{Channel, Endpoint};
 use tonic::{Response, Status};
 
 use crate::commands::report_refused;
+use crate::connection::{Bearer, ConnectionArgs, explain};
 use crate::resources::{Plugins, Resources};
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+type Transport = InterceptedService<Channel, Bearer>;
 
 #[derive(Args)]
 pub struct BackendArgs {
     /// Ask the daemon at HOST:PORT or unix:PATH instead of working in process
     #[arg(long, value_name = "ADDR", conflicts_with = "Resources")]
     server: Option<Address>,
+
+    #[command(flatten)]
+    connection: ConnectionArgs,
 
     #[command(flatten)]
     pub resources: Resources,
@@ -52,7 +55,10 @@ impl BackendArgs {
     #[allow(dead_code)]
     pub fn open_lazily(&self, metrics: &[MetricChoice]) -> Result<Backend> {
         match &self.server {
-            Some(address) => Ok(Backend::Daemon(Daemon::connect_lazily(address)?)),
+            Some(address) => Ok(Backend::Daemon(Daemon::connect_lazily(
+                address,
+                &self.connection,
+            )?)),
             None => self.open(metrics),
         }
     }
@@ -65,8 +71,12 @@ impl BackendArgs {
     }
 
     fn daemon(&self) -> Result<Option<Daemon>> {
+        ensure!(
+            self.server.is_some() || self.connection == ConnectionArgs::default(),
+            "the flags for TLS and a token need --server"
+        );
         let connect = |address| {
-            Daemon::connect(address)
+            Daemon::connect(address, &self.connection)
                 .with_context(|| format!("cannot connect to a daemon at {address}"))
         };
         self.server.as_ref().map(connect).transpose()
@@ -161,40 +171,42 @@ impl Backend {
 }
 
 pub struct Daemon {
-    channel: Channel,
+    channel: Transport,
     runtime: Runtime,
 }
 
 impl Daemon {
-    pub fn connect(address: &Address) -> Result<Self> {
-        let (endpoint, runtime) = Self::prepare(address)?;
-        let channel = runtime
-            .block_on(endpoint.connect())
-            .map_err(|error| anyhow!("{}", anyhow!(error).root_cause()))?;
-        Ok(Self { channel, runtime })
+    pub fn connect(address: &Address, args: &ConnectionArgs) -> Result<Self> {
+        Self::new(address, args, async |endpoint| {
+            let channel = endpoint.connect().await;
+            channel.map_err(|error| anyhow!(explain(&anyhow!(error))))
+        })
     }
 
-    fn connect_lazily(address: &Address) -> Result<Self> {
-        let (endpoint, runtime) = Self::prepare(address)?;
-        let channel = runtime.block_on(async { endpoint.connect_lazy() });
-        Ok(Self { channel, runtime })
+    fn connect_lazily(address: &Address, args: &ConnectionArgs) -> Result<Self> {
+        Self::new(address, args, async |endpoint| Ok(endpoint.connect_lazy()))
     }
 
-    fn prepare(address: &Address) -> Result<(Endpoint, Runtime)> {
+    fn new(
+        address: &Address,
+        args: &ConnectionArgs,
+        open: impl AsyncFnOnce(Endpoint) -> Result<Channel>,
+    ) -> Result<Self> {
+        let (endpoint, bearer) = (args.endpoint(address)?, args.bearer(address)?);
         // A thread of its own answers the daemon's pings while this one waits for input.
         let runtime = runtime::Builder::new_multi_thread()
             .worker_threads(1)
             .enable_all()
             .build()?;
-        let endpoint = Endpoint::from_shared(address.uri())?.connect_timeout(CONNECT_TIMEOUT);
-        Ok((endpoint, runtime))
+        let channel = InterceptedService::new(runtime.block_on(open(endpoint))?, bearer);
+        Ok(Self { channel, runtime })
     }
 
     pub fn reload(&self) -> Result<ReloadResponse> {
         self.wait(AdminServiceClient::new(self.channel.clone()).reload(ReloadRequest {}))
     }
 
-    fn client(&self) -> SpellerServiceClient<Channel> {
+    fn client(&self) -> SpellerServiceClient<Transport> {
         // The request's limits bound the reply, which can pass tonic's default of 4 MB.
         SpellerServiceClient::new(self.channel.clone()).max_decoding_message_size(usize::MAX)
     }
@@ -204,7 +216,7 @@ impl Daemon {
             Ok(response) => Ok(response.into_inner()),
             // Only a status made by the transport, not sent by the daemon, has a source.
             Err(status) if std::error::Error::source(&status).is_some() => {
-                let cause = anyhow!(status).root_cause().to_string();
+                let cause = explain(&anyhow!(status));
                 Err(anyhow!("the connection to the daemon failed: {cause}"))
             }
             Err(status) => Err(anyhow!("{}", status.message())),

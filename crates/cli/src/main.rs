@@ -2,6 +2,7 @@
 
 mod backend;
 mod commands;
+mod connection;
 mod formats;
 mod lines;
 mod options;

@@ -1,6 +1,7 @@
 //! Where a daemon listens.
 
 use std::fmt;
+use std::net::IpAddr;
 use std::path::PathBuf;
 use std::str::FromStr;
 
@@ -26,6 +27,26 @@ impl Address {
             Self::Unix(_) => self.to_string(),
         }
     }
+
+    /// The name or IP address, without brackets. A Unix socket has none.
+    pub fn host(&self) -> Option<&str> {
+        match self {
+            Self::Tcp(authority) => Some(authority.rsplit_once(':')?.0.trim_matches(['[', ']'])),
+            Self::Unix(_) => None,
+        }
+    }
+
+    /// Whether what is sent there stays on this machine.
+    pub fn is_local(&self) -> bool {
+        self.host().is_none_or(is_loopback)
+    }
+}
+
+/// Whether a URL's host means this machine, whatever DNS says.
+pub(crate) fn is_loopback(host: &str) -> bool {
+    let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
+    host.eq_ignore_ascii_case("localhost")
+        || address.is_ok_and(|address| address.to_canonical().is_loopback())
 }
 
 impl FromStr for Address {

@@ -1,6 +1,6 @@
-//! The admin service, and where it listens. It has no authentication, so the address is the guard.
+//! The admin service, and where it listens.
 
-use std::io::{self, ErrorKind};
+use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
@@ -8,19 +8,18 @@ use std::sync::Arc;
 use spelld_proto::admin_service_server::AdminService;
 use spelld_proto::{ReloadRequest, ReloadResponse};
 use spelld_service::Service;
-use tokio::net::lookup_host;
 use tokio::signal::unix::Signal;
 use tonic::{Request, Response, Status};
 
 use crate::listener::Listener;
 use crate::socket_file::Access;
-use crate::work::{self, Weight};
+use crate::work;
 use crate::{Address, ServeError};
 
 /// Where the admin service listens.
 #[derive(Debug)]
 pub enum AdminListen {
-    /// A Unix socket or a loopback address. The daemon does not start without it.
+    /// The daemon does not start without this address.
     At(Address),
     /// The [`admin_socket`] in this folder. If that cannot be made, the daemon warns and serves on.
     InFolder(PathBuf),
@@ -45,32 +44,21 @@ impl AdminListen {
     pub(crate) async fn bind(&self, main: &Address) -> Result<Option<Listener>, ServeError> {
         match self {
             Self::At(address) => {
-                let bound = bind_privately(address).await;
+                let bound = Listener::bind(address, Access::OwnerOnly).await;
                 bound.map(Some).map_err(ServeError::listen(address))
             }
             Self::InFolder(folder) => {
                 let address = admin_socket(folder, main).map_err(ServeError::Start)?;
-                let bound = bind_privately(&address).await.inspect_err(|error| {
-                    tracing::warn!(%address, %error, "no admin service; give --admin-listen");
-                });
+                let bound = Listener::bind(&address, Access::OwnerOnly)
+                    .await
+                    .inspect_err(|error| {
+                        tracing::warn!(%address, %error, "no admin service; give --admin-listen");
+                    });
                 Ok(bound.ok())
             }
             Self::Nowhere => Ok(None),
         }
     }
-}
-
-async fn bind_privately(address: &Address) -> io::Result<Listener> {
-    let Address::Tcp(authority) = address else {
-        return Listener::bind(address, Access::OwnerOnly).await;
-    };
-    // The address that is checked is the one that is bound: a name is looked up once.
-    let Some(loopback) = (lookup_host(authority).await?).find(|found| found.ip().is_loopback())
-    else {
-        let reason = "the admin service has no authentication, so it needs loopback or unix:PATH";
-        return Err(io::Error::new(ErrorKind::InvalidInput, reason));
-    };
-    Listener::bind(&Address::Tcp(loopback.to_string()), Access::OwnerOnly).await
 }
 
 #[derive(Clone)]
@@ -91,7 +79,7 @@ impl Admin {
 impl AdminService for Admin {
     async fn reload(&self, _: Request<ReloadRequest>) -> Result<Response<ReloadResponse>, Status> {
         let service = Arc::clone(&self.0);
-        let response = work::run(Weight::Heavy, move |_| Ok(service.reload())).await?;
+        let response = work::run_apart(move |_| Ok(service.reload())).await?;
         Ok(Response::new(response))
     }
 }

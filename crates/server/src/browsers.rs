@@ -4,7 +4,6 @@
 //! itself in `Origin`. A page can also point its own DNS name at 127.0.0.1, and so become the same
 //! origin; it then names itself in `Host`.
 
-use std::net::IpAddr;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -13,6 +12,8 @@ use http::uri::Authority;
 use http::{HeaderName, Method, Request, Uri};
 use tonic::Status;
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
+
+use crate::address::is_loopback;
 
 /// The longest that Chromium keeps a preflight's answer.
 const PREFLIGHT_LIFETIME: Duration = Duration::from_hours(2);
@@ -71,13 +72,6 @@ impl Browsers {
             is_loopback(host) || (self.hosts.iter()).any(|own| own.0.eq_ignore_ascii_case(host))
         })
     }
-}
-
-/// Whether a URL's host means this machine, whatever DNS says.
-pub(crate) fn is_loopback(host: &str) -> bool {
-    let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
-    host.eq_ignore_ascii_case("localhost")
-        || address.is_ok_and(|address| address.to_canonical().is_loopback())
 }
 
 /// Answers the preflights of an origin that was admitted, and lets it read its replies.

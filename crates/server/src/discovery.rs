@@ -7,13 +7,17 @@ use tonic_reflection::pb::{v1, v1alpha};
 
 use crate::ServeError;
 
-/// Adds health and reflection for the one `service` that `routes` holds.
+/// Adds health and reflection for the one `service` of a listener.
 pub async fn with_discovery(
     routes: Routes,
     service: &'static str,
 ) -> Result<(Routes, Health), ServeError> {
     let (reporter, health_service) = health_reporter();
-    let health = Health { reporter, service };
+    let health = Health {
+        alone: Routes::new(health_service.clone()).prepare(),
+        reporter,
+        service,
+    };
     health.set(ServingStatus::Serving).await;
     // Unless told the names, reflection lists every service in the descriptors.
     let reflection = |own_name| {
@@ -33,6 +37,8 @@ pub async fn with_discovery(
 
 /// What one listener says of itself.
 pub struct Health {
+    /// The health service, with nothing beside it.
+    pub alone: Routes,
     reporter: HealthReporter,
     service: &'static str,
 }

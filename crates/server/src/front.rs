@@ -1,30 +1,48 @@
 //! Takes each HTTP request to its handler, by the protocol that it speaks.
 
 use std::convert::Infallible;
+use std::sync::Arc;
 
+use bytes::Bytes;
 use http::header::{CONTENT_TYPE, ORIGIN};
 use http::{Method, Request, Response, StatusCode, Version};
 use hyper::body::Incoming;
+use spelld_proto::speller_service_server::SpellerServiceServer;
+use spelld_service::Service;
+use spelld_service::limits::{MAX_JSON_REQUEST_BYTES, MAX_REQUEST_BYTES};
+use tokio_util::sync::CancellationToken;
 use tonic::Status;
 use tonic::body::Body;
 use tonic::service::Routes;
 use tonic_web::GrpcWebLayer;
-use tower::{Layer, ServiceExt, service_fn};
+use tower::{BoxError, Layer, ServiceExt, service_fn};
 
+use crate::access::Guard;
 use crate::browsers::{self, Browsers, Caller};
-use crate::deadline::Deadline;
+use crate::call::Call;
+use crate::capacity::Capacity;
+use crate::cutoff::Cutoff;
+use crate::request_body::{Framing, RequestBody};
 use crate::speller::Speller;
 use crate::{json, page};
 
-/// What one listener serves.
+/// A health check names a service and no more. It needs no token, so it gets no more room.
+const MAX_PROBE_BYTES: usize = 1 << 10;
+
+/// What one listener serves, and to whom.
 pub struct Front {
+    /// The gRPC services besides the speller.
     pub routes: Routes,
     /// Without it, the listener speaks only gRPC, and serves nothing to browsers.
-    pub web: Option<Web>,
+    pub public: Option<Public>,
+    pub guard: Guard,
+    pub capacity: Arc<Capacity>,
+    pub stopping: CancellationToken,
 }
 
-pub struct Web {
-    pub speller: Speller,
+/// The speller service, and the pages that may call it.
+pub struct Public {
+    pub service: Arc<Service>,
     pub browsers: Browsers,
     pub on_loopback: bool,
 }
@@ -56,23 +74,27 @@ impl Protocol {
 }
 
 impl Front {
-    /// Every request of every protocol passes through here.
-    pub async fn answer(&self, request: Request<Incoming>) -> Response<Body> {
+    pub async fn answer(&self, request: Request<Incoming>, call: &Arc<Call>) -> Response<Body> {
         // A browser sends `Origin` with every POST, so this is no browser, whatever host it names.
         let is_native = Protocol::of(&request) == Some(Protocol::Grpc)
             && request.method() == Method::POST
             && !request.headers().contains_key(ORIGIN);
-        match &self.web {
-            _ if is_native => self.grpc(request.map(Body::new)).await,
+        match &self.public {
+            _ if is_native => self.call(Protocol::Grpc, request, call).await,
             // Boxed, or each gRPC call would carry the room that these need.
-            Some(web) => Box::pin(self.guard_web(web, request)).await,
+            Some(public) => Box::pin(self.guard_web(public, request, call)).await,
             None => json::refusal(&Status::permission_denied("this address serves only gRPC")),
         }
     }
 
-    async fn guard_web(&self, web: &Web, request: Request<Incoming>) -> Response<Body> {
-        let routes = service_fn(|request| self.route_web(web, request));
-        let Ok(response) = match web.browsers.admit(&request, web.on_loopback) {
+    async fn guard_web(
+        &self,
+        public: &Public,
+        request: Request<Incoming>,
+        call: &Arc<Call>,
+    ) -> Response<Body> {
+        let routes = service_fn(|request| self.route_web(request, call));
+        let Ok(response) = match public.browsers.admit(&request, public.on_loopback) {
             Ok(Caller::SameOrigin) => routes.oneshot(request).await,
             Ok(Caller::AllowedOrigin) => browsers::cors().layer(routes).oneshot(request).await,
             Err(status) => Ok(json::refusal(&status)),
@@ -82,25 +104,20 @@ impl Front {
 
     async fn route_web(
         &self,
-        web: &Web,
         request: Request<Incoming>,
+        call: &Arc<Call>,
     ) -> Result<Response<Body>, Infallible> {
         if request.method() != Method::POST {
             return Ok(page::answer(request.method(), request.uri().path()));
         }
         Ok(match Protocol::of(&request) {
-            Some(Protocol::Json) => {
-                let deadline = Deadline::of(request.headers());
-                let reply = deadline.limit(json::call(&web.speller, request)).await;
-                reply
-                    .flatten()
-                    .unwrap_or_else(|status| json::refusal(&status))
-            }
-            Some(Protocol::Grpc | Protocol::GrpcWeb) => {
-                let grpc =
-                    service_fn(|request| async { Ok::<_, Infallible>(self.grpc(request).await) });
+            Some(Protocol::GrpcWeb) => {
+                let grpc = service_fn(|request: Request<Body>| async {
+                    Ok::<_, Infallible>(self.call(Protocol::GrpcWeb, request, call).await)
+                });
                 GrpcWebLayer::new().layer(grpc).oneshot(request).await?
             }
+            Some(protocol) => self.call(protocol, request, call).await,
             None => {
                 let reason = "Content-Type must be application/json, application/grpc-web or, \
                               over HTTP/2, application/grpc";
@@ -112,11 +129,81 @@ impl Front {
         })
     }
 
-    async fn grpc(&self, request: Request<Body>) -> Response<Body> {
-        let deadline = Deadline::of(request.headers());
-        match deadline.limit(self.routes.clone().oneshot(request)).await {
-            Ok(Ok(response)) => response,
-            Err(status) => status.into_http(),
+    /// Every call of every protocol passes through here: what is done once a call belongs here.
+    async fn call<B>(
+        &self,
+        protocol: Protocol,
+        request: Request<B>,
+        call: &Arc<Call>,
+    ) -> Response<Body>
+    where
+        B: http_body::Body<Data = Bytes, Error: Into<BoxError>> + Send + Unpin + 'static,
+    {
+        let cutoff = Cutoff::new(request.headers(), &self.stopping);
+        let outcome = match self.admit(protocol, request, call) {
+            Err(status) => Err(status),
+            Ok(request) => tokio::select! {
+                biased;
+                outcome = self.dispatch(protocol, request, call) => outcome,
+                status = cutoff.reached() => Err(status),
+            },
+        };
+        match (outcome, protocol) {
+            (Ok(response), Protocol::Json) => response,
+            (Err(status), Protocol::Json) => json::refusal(&status),
+            (Ok(response), _) if call.is_stream => response.map(|replies| cutoff.limit(replies)),
+            (Ok(response), _) => response,
+            (Err(status), _) => status.into_http(),
         }
+    }
+
+    /// Checks the token before the call may take any room, or send a byte of its body.
+    fn admit<B>(
+        &self,
+        protocol: Protocol,
+        request: Request<B>,
+        call: &Arc<Call>,
+    ) -> Result<Request<Body>, Status>
+    where
+        B: http_body::Body<Data = Bytes, Error: Into<BoxError>> + Send + Unpin + 'static,
+    {
+        if let Some(token) = &self.guard.token
+            && !call.is_probe
+        {
+            token.check(request.headers())?;
+        }
+        call.take_place()?;
+        let (framing, limit) = match protocol {
+            Protocol::Json => (Framing::whole(), MAX_JSON_REQUEST_BYTES),
+            _ if call.is_probe => (Framing::prefixed(), MAX_PROBE_BYTES),
+            _ => (Framing::prefixed(), MAX_REQUEST_BYTES),
+        };
+        Ok(request.map(|body| Body::new(RequestBody::new(body, framing, limit, Arc::clone(call)))))
+    }
+
+    async fn dispatch(
+        &self,
+        protocol: Protocol,
+        request: Request<Body>,
+        call: &Arc<Call>,
+    ) -> Result<Response<Body>, Status> {
+        let speller = self.public.as_ref().map(|public| Speller {
+            service: Arc::clone(&public.service),
+            call: Arc::clone(call),
+        });
+        let Ok(response) = match speller {
+            Some(speller) if protocol == Protocol::Json => {
+                return Box::pin(json::call(&speller, request)).await;
+            }
+            Some(speller) if request.uri().path().starts_with(json::CALLS) => {
+                let server = SpellerServiceServer::new(speller);
+                server
+                    .max_decoding_message_size(MAX_REQUEST_BYTES)
+                    .oneshot(request)
+                    .await
+            }
+            _ => self.routes.clone().oneshot(request).await,
+        };
+        Ok(response)
     }
 }

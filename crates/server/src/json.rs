@@ -1,37 +1,38 @@
 //! The unary calls as proto JSON, through the handlers that gRPC uses.
 
 use bytes::Bytes;
-use http::header::{CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS};
+use http::header::{CONTENT_TYPE, WWW_AUTHENTICATE, X_CONTENT_TYPE_OPTIONS};
 use http::{HeaderValue, Request, Response, StatusCode};
-use http_body_util::{BodyExt, Full, Limited};
-use hyper::body::Incoming;
+use http_body_util::{BodyExt, Full};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use spelld_proto::speller_service_server::SpellerService;
 use spelld_service::ServiceError;
-use spelld_service::limits::MAX_JSON_REQUEST_BYTES;
 use tonic::body::Body;
 use tonic::{Code, Status};
 
+use crate::call::Call;
 use crate::speller::Speller;
-use crate::work::{self, Weight};
+use crate::weight::Weight;
+use crate::work;
 
 pub const MEDIA_TYPE: &str = "application/json";
 /// What the path of each call starts with.
 pub const CALLS: &str = "/spelld.v1.SpellerService/";
 
-pub async fn call(speller: &Speller, request: Request<Incoming>) -> Result<Response<Body>, Status> {
+pub async fn call(speller: &Speller, request: Request<Body>) -> Result<Response<Body>, Status> {
     let (head, body) = request.into_parts();
+    let call = &speller.call;
     let reply = match head.uri.path().strip_prefix(CALLS).unwrap_or_default() {
-        "Correct" => unary(body, |request| speller.correct(request)).await,
-        "CorrectBatch" => unary(body, |request| speller.correct_batch(request)).await,
-        "Check" => unary(body, |request| speller.check(request)).await,
-        "Fix" => unary(body, |request| speller.fix(request)).await,
-        "Complete" => unary(body, |request| speller.complete(request)).await,
-        "Compare" => unary(body, |request| speller.compare(request)).await,
-        "Evaluate" => unary(body, |request| speller.evaluate(request)).await,
-        "ListMetrics" => unary(body, |request| speller.list_metrics(request)).await,
-        "ListDictionaries" => unary(body, |request| speller.list_dictionaries(request)).await,
+        "Correct" => unary(call, body, |request| speller.correct(request)).await,
+        "CorrectBatch" => unary(call, body, |request| speller.correct_batch(request)).await,
+        "Check" => unary(call, body, |request| speller.check(request)).await,
+        "Fix" => unary(call, body, |request| speller.fix(request)).await,
+        "Complete" => unary(call, body, |request| speller.complete(request)).await,
+        "Compare" => unary(call, body, |request| speller.compare(request)).await,
+        "Evaluate" => unary(call, body, |request| speller.evaluate(request)).await,
+        "ListMetrics" => unary(call, body, |request| speller.list_metrics(request)).await,
+        "ListDictionaries" => unary(call, body, |request| speller.list_dictionaries(request)).await,
         _ => {
             let reason = "no unary call has this path; streams need gRPC";
             return Ok(refusal_as(
@@ -44,7 +45,8 @@ pub async fn call(speller: &Speller, request: Request<Incoming>) -> Result<Respo
 }
 
 async fn unary<In, Out, Answer>(
-    body: Incoming,
+    call: &Call,
+    body: Body,
     handler: impl FnOnce(tonic::Request<In>) -> Answer,
 ) -> Result<Vec<u8>, Status>
 where
@@ -52,15 +54,14 @@ where
     Out: Serialize + prost::Message + 'static,
     Answer: Future<Output = Result<tonic::Response<Out>, Status>>,
 {
-    let json = Limited::new(body, MAX_JSON_REQUEST_BYTES).collect().await;
-    let json = json
-        .map_err(|error| Status::out_of_range(error.to_string()))?
-        .to_bytes();
+    let json = body.collect().await?.to_bytes();
     let request = work::run(Weight::of_json(json.len()), move |_| parse(&json)).await?;
     let reply = handler(tonic::Request::new(request)).await?.into_inner();
     let weight = Weight::of_json(reply.encoded_len());
     let json = work::run(weight, move |_| Ok(serde_json::to_vec(&reply))).await?;
-    json.map_err(|error| Status::internal(error.to_string()))
+    let json = json.map_err(|error| Status::internal(error.to_string()))?;
+    call.hold_reply(json.len())?;
+    Ok(json)
 }
 
 fn parse<In: DeserializeOwned>(json: &[u8]) -> Result<In, ServiceError> {
@@ -89,7 +90,13 @@ pub fn refusal(status: &Status) -> Response<Body> {
 
 pub fn refusal_as(http_status: StatusCode, status: &Status) -> Response<Body> {
     let error = serde_json::json!({"code": i32::from(status.code()), "message": status.message()});
-    respond(http_status, error.to_string().into())
+    let mut response = respond(http_status, error.to_string().into());
+    if http_status == StatusCode::UNAUTHORIZED {
+        response
+            .headers_mut()
+            .insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+    }
+    response
 }
 
 fn respond(status: StatusCode, json: Bytes) -> Response<Body> {

@@ -1,46 +1,56 @@
-//! Serves the service over gRPC, gRPC-Web and JSON, with health and reflection, until a signal ends it.
+//! Serves the service over gRPC, gRPC-Web and JSON until a signal ends it.
+//!
+//! A request goes from its `connection` to the listener's `front`, which admits it as a `call` and
+//! passes it to the `speller`'s handlers; they weigh its `work` to choose a thread for it.
 
+mod access;
 mod address;
 mod admin;
-mod background;
 mod browsers;
+mod call;
+mod capacity;
+mod client;
 mod connection;
-mod deadline;
+mod cutoff;
 mod discovery;
 mod front;
 mod json;
 mod listener;
 mod page;
+mod request_body;
+mod shutdown;
 mod socket_file;
 mod speller;
 mod stream;
+mod tls;
+mod weight;
 mod work;
 
 use std::io;
 use std::sync::Arc;
-use std::time::Duration;
 
+use futures_util::future::join_all;
 use spelld_proto::admin_service_server::{self, AdminServiceServer};
-use spelld_proto::speller_service_server::{self, SpellerServiceServer};
+use spelld_proto::speller_service_server;
 use spelld_service::Service;
-use spelld_service::limits::MAX_REQUEST_BYTES;
-use tokio::signal::unix::{Signal, SignalKind, signal};
-use tokio_util::sync::CancellationToken;
+use tokio::signal::unix::{SignalKind, signal};
 use tonic::service::Routes;
 use tonic_health::ServingStatus;
 
+use access::Guard;
+pub use access::{AccessError, Proof, Security, Token, read_credential};
 pub use address::{Address, AddressError};
 use admin::Admin;
 pub use admin::{AdminListen, admin_socket};
 pub use browsers::{Browsers, Host, Origin};
+use capacity::Capacity;
+pub use capacity::Limits;
 use discovery::with_discovery;
-use front::{Front, Web};
-use listener::Listener;
+use front::{Front, Public};
+use listener::{Listener, Reach};
+use shutdown::{Shutdown, StopSignals};
 use socket_file::Access;
-use speller::Speller;
-
-/// How long calls in flight may go on after a signal to stop.
-const DRAIN_DEADLINE: Duration = Duration::from_secs(5);
+pub use tls::Identity;
 
 /// Where to listen, and whom to answer.
 pub struct Config {
@@ -48,8 +58,14 @@ pub struct Config {
     pub listen: Address,
     /// The address of the admin service.
     pub admin: AdminListen,
+    /// An address for health checks alone, which never has TLS.
+    pub health: Option<Address>,
+    /// What clients must show.
+    pub security: Security,
     /// The web pages that may call the speller service.
     pub browsers: Browsers,
+    /// How much the speller's listener takes on at once.
+    pub limits: Limits,
 }
 
 /// Why the server could not start.
@@ -62,6 +78,14 @@ pub enum ServeError {
         address: Address,
         /// The system's reason.
         source: io::Error,
+    },
+    /// The address cannot be protected as asked, or as it has to be.
+    #[error("cannot serve on {address}")]
+    Access {
+        /// The address asked for.
+        address: Address,
+        /// What is missing or wrong.
+        source: AccessError,
     },
     /// Threads or signal handlers could not be set up.
     #[error("cannot start the server")]
@@ -78,6 +102,13 @@ impl ServeError {
             source,
         }
     }
+
+    fn access(address: &Address) -> impl Fn(AccessError) -> Self {
+        |source| Self::Access {
+            address: address.clone(),
+            source,
+        }
+    }
 }
 
 /// Serves until SIGTERM or SIGINT, and reloads plugins when they change or on SIGHUP. Once calls
@@ -87,6 +118,7 @@ pub fn serve(
     config: Config,
     on_ready: impl FnOnce(&Address),
 ) -> Result<(), ServeError> {
+    capacity::allow_many_files();
     service.warm();
     service.watch_plugins();
     let runtime = tokio::runtime::Runtime::new().map_err(ServeError::Start)?;
@@ -101,89 +133,73 @@ async fn run(
     config: Config,
     on_ready: impl FnOnce(&Address),
 ) -> Result<(), ServeError> {
-    let mut stop = StopSignals::new().map_err(ServeError::Start)?;
+    let mut signals = StopSignals::new().map_err(ServeError::Start)?;
     let admin = Admin(Arc::clone(&service));
     let hangup = signal(SignalKind::hangup()).map_err(ServeError::Start)?;
     tokio::spawn(admin.clone().reload_on(hangup));
 
-    let speller = SpellerServiceServer::new(Speller(Arc::clone(&service)))
-        .max_decoding_message_size(MAX_REQUEST_BYTES);
     let (routes, health) =
-        with_discovery(Routes::new(speller), speller_service_server::SERVICE_NAME).await?;
+        with_discovery(Routes::default(), speller_service_server::SERVICE_NAME).await?;
     let admin = Routes::new(AdminServiceServer::new(admin));
     let (admin_routes, admin_health) =
         with_discovery(admin, admin_service_server::SERVICE_NAME).await?;
 
-    let address = &config.listen;
-    let cannot_listen = ServeError::listen(address);
-    let listener = Listener::bind(address, Access::ByUmask).await;
-    let listener = listener.map_err(&cannot_listen)?;
-    let bound = listener.address().map_err(&cannot_listen)?;
-    let admin_listener = config.admin.bind(&bound).await?;
-    if let Some(listener) = &admin_listener {
+    let shutdown = Shutdown::default();
+    // Each listener has a capacity of its own, so an overloaded daemon still answers its operator.
+    let grpc_front = |routes, guard, limits| Front {
+        routes,
+        public: None,
+        guard,
+        capacity: Arc::new(Capacity::new(limits)),
+        stopping: shutdown.stopping.clone(),
+    };
+
+    let (listener, bound) = bind(&config.listen).await?;
+    let guard = config.security.guard_speller(&listener);
+    let guard = guard.map_err(ServeError::access(&config.listen))?;
+    let front = Front {
+        public: Some(Public {
+            service,
+            browsers: config.browsers,
+            on_loopback: listener.reach() == Reach::Loopback,
+        }),
+        ..grpc_front(routes, guard, config.limits)
+    };
+    let mut fronts = vec![(listener, front)];
+    if let Some(listener) = config.admin.bind(&bound).await? {
         let address = listener.address().map_err(ServeError::Start)?;
+        let guard = config.security.guard_admin(&listener);
+        let guard = guard.map_err(ServeError::access(&address))?;
         tracing::info!("admin service on {address}");
+        fronts.push((listener, grpc_front(admin_routes, guard, Limits::DEFAULT)));
+    }
+    if let Some(address) = &config.health {
+        let (listener, address) = bind(address).await?;
+        tracing::info!("health checks on {address}");
+        fronts.push((
+            listener,
+            grpc_front(health.alone.clone(), Guard::default(), Limits::DEFAULT),
+        ));
     }
     on_ready(&bound);
 
-    let draining = CancellationToken::new();
-    let web = Web {
-        speller: Speller(service),
-        browsers: config.browsers,
-        on_loopback: listener.is_loopback(),
-    };
-    let front = Front {
-        routes,
-        web: Some(web),
-    };
-    let serving_admin = async {
-        if let Some(listener) = admin_listener {
-            let front = Front {
-                routes: admin_routes,
-                web: None,
-            };
-            connection::serve_all(listener, front, &draining).await;
-        }
-    };
-    let serving = async {
-        tokio::join!(
-            connection::serve_all(listener, front, &draining),
-            serving_admin
-        )
-    };
-    let stopping = async {
-        stop.next().await;
+    let serve = |(listener, front)| connection::serve_all(listener, front, &shutdown.draining);
+    let stop = async {
+        signals.next().await;
         tracing::info!("stopping");
         health.set(ServingStatus::NotServing).await;
         admin_health.set(ServingStatus::NotServing).await;
-        draining.cancel();
-        // A second signal cuts the wait short.
-        let _ = tokio::time::timeout(DRAIN_DEADLINE, stop.next()).await;
-        tracing::warn!("dropping the connections that are still open");
+        shutdown.drain(&mut signals).await;
     };
     tokio::select! {
-        _ = serving => Ok(()),
-        () = stopping => Ok(()),
+        _ = join_all(fronts.into_iter().map(serve)) => Ok(()),
+        () = stop => Ok(()),
     }
 }
 
-struct StopSignals {
-    terminate: Signal,
-    interrupt: Signal,
-}
-
-impl StopSignals {
-    fn new() -> io::Result<Self> {
-        Ok(Self {
-            terminate: signal(SignalKind::terminate())?,
-            interrupt: signal(SignalKind::interrupt())?,
-        })
-    }
-
-    async fn next(&mut self) {
-        tokio::select! {
-            _ = self.terminate.recv() => {}
-            _ = self.interrupt.recv() => {}
-        }
-    }
+async fn bind(address: &Address) -> Result<(Listener, Address), ServeError> {
+    let listener = Listener::bind(address, Access::ByUmask).await;
+    let listener = listener.map_err(ServeError::listen(address))?;
+    let bound = listener.address().map_err(ServeError::listen(address))?;
+    Ok((listener, bound))
 }

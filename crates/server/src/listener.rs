@@ -10,6 +10,16 @@ use crate::socket_file::{Access, SocketFile};
 
 pub type Socket = Either<TcpStream, UnixStream>;
 
+/// Who can connect to a listener.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    /// Those who may open its file.
+    Socket,
+    /// Every local user and browser.
+    Loopback,
+    Network,
+}
+
 /// A source of connections.
 pub enum Listener {
     Tcp(TcpListener),
@@ -36,8 +46,15 @@ impl Listener {
         })
     }
 
-    pub fn is_loopback(&self) -> bool {
-        matches!(self, Self::Tcp(listener) if listener.local_addr().is_ok_and(|bound| bound.ip().is_loopback()))
+    /// Judged by the address that was bound, since a name may resolve to anything.
+    pub fn reach(&self) -> Reach {
+        match self {
+            Self::Unix(..) => Reach::Socket,
+            Self::Tcp(listener) => match listener.local_addr() {
+                Ok(bound) if bound.ip().to_canonical().is_loopback() => Reach::Loopback,
+                _ => Reach::Network,
+            },
+        }
     }
 
     pub async fn accept(&self) -> io::Result<Socket> {

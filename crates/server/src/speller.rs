@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use futures_util::stream::BoxStream;
+use prost::Message;
 use spelld_proto::speller_service_server::SpellerService;
 use spelld_proto::{
     CheckRequest, CheckResponse, CompareRequest, CompareResponse, CompleteRequest,
@@ -16,23 +17,68 @@ use spelld_service::{KeepGoing, Service, ServiceError, StreamState};
 use tokio::sync::watch;
 use tonic::{Request, Response, Status, Streaming};
 
-use crate::background;
+use crate::call::Call;
 use crate::stream::{answer_in_batches, progress_then_answer};
-use crate::work::{self, Weight};
+use crate::weight::Weight;
+use crate::work;
 
 type Reply<T> = Result<Response<T>, Status>;
 
-pub struct Speller(pub Arc<Service>);
+/// The handlers, for the length of one call.
+#[derive(Clone)]
+pub struct Speller {
+    pub service: Arc<Service>,
+    pub call: Arc<Call>,
+}
 
 impl Speller {
-    async fn reply<T: Send + 'static>(
+    async fn reply<T: Message + 'static>(
         &self,
         weight: Weight,
         job: impl FnOnce(&Service, KeepGoing) -> Result<T, ServiceError> + Send + 'static,
     ) -> Reply<T> {
-        let service = Arc::clone(&self.0);
-        let response = work::run(weight, move |keep_going| job(&service, keep_going)).await?;
-        Ok(Response::new(response))
+        let _place = self.call.join_queue(weight)?;
+        Ok(Response::new(self.run(weight, job, T::encoded_len).await?))
+    }
+
+    /// Answers the next batch of a stream. Its place was taken when it opened, so it always waits.
+    async fn replies<T: Message + 'static>(
+        self,
+        mut stream: StreamState,
+        weight: Weight,
+        job: impl FnOnce(&Service, &mut StreamState, KeepGoing) -> Result<Vec<T>, ServiceError>
+        + Send
+        + 'static,
+    ) -> Result<((Self, StreamState), Vec<T>), Status> {
+        let answered = self.run(
+            weight,
+            move |service, keep_going| Ok((job(service, &mut stream, keep_going)?, stream)),
+            |(replies, _)| replies.iter().map(T::encoded_len).sum(),
+        );
+        let (replies, stream) = answered.await?;
+        Ok(((self, stream), replies))
+    }
+
+    /// Runs `job`, and counts its answer among the bytes held. A light one is too small to count.
+    async fn run<T: Send + 'static>(
+        &self,
+        weight: Weight,
+        job: impl FnOnce(&Service, KeepGoing) -> Result<T, ServiceError> + Send + 'static,
+        size: fn(&T) -> usize,
+    ) -> Result<T, Status> {
+        let service = Arc::clone(&self.service);
+        let (bytes, answer) = work::run(weight, move |keep_going| {
+            let answer = job(&service, keep_going)?;
+            let bytes = if weight == Weight::Light {
+                0
+            } else {
+                size(&answer)
+            };
+            Ok((bytes, answer))
+        })
+        .await?;
+        self.call.hold_reply(bytes)?;
+        Ok(answer)
     }
 }
 
@@ -63,15 +109,15 @@ impl SpellerService for Speller {
         &self,
         request: Request<Streaming<CorrectStreamRequest>>,
     ) -> Reply<Self::CorrectStreamStream> {
-        let state = (Arc::clone(&self.0), StreamState::default());
+        let state = (self.clone(), StreamState::default());
         let replies = answer_in_batches(request.into_inner(), state, |state, batch| {
-            let (service, mut stream) = state;
+            let (speller, stream) = state;
             let weights = batch
                 .iter()
                 .map(|request| Weight::of_correcting(batch.len(), request.options.as_ref()));
-            work::run(weights.fold(Weight::Light, Ord::max), move |keep_going| {
-                let replies = service.correct_stream(&mut stream, batch, keep_going)?;
-                Ok(((service, stream), replies))
+            let weight = weights.fold(Weight::Light, Ord::max);
+            speller.replies(stream, weight, |service, stream, keep_going| {
+                service.correct_stream(stream, batch, keep_going)
             })
         });
         Ok(Response::new(Box::pin(replies)))
@@ -79,11 +125,7 @@ impl SpellerService for Speller {
 
     async fn check(&self, request: Request<CheckRequest>) -> Reply<CheckResponse> {
         let request = request.into_inner();
-        let weight = Weight::of_text(
-            request.text.len(),
-            request.format(),
-            request.options.as_ref(),
-        );
+        let weight = Weight::of_text(&request.text, request.format(), request.options.as_ref());
         self.reply(weight, |service, keep_going| {
             service.check(request, keep_going)
         })
@@ -92,11 +134,7 @@ impl SpellerService for Speller {
 
     async fn fix(&self, request: Request<FixRequest>) -> Reply<FixResponse> {
         let request = request.into_inner();
-        let weight = Weight::of_text(
-            request.text.len(),
-            request.format(),
-            request.options.as_ref(),
-        );
+        let weight = Weight::of_text(&request.text, request.format(), request.options.as_ref());
         self.reply(weight, |service, keep_going| {
             service.fix(request, keep_going)
         })
@@ -109,16 +147,16 @@ impl SpellerService for Speller {
         &self,
         request: Request<Streaming<FixStreamRequest>>,
     ) -> Reply<Self::FixStreamStream> {
-        let state = (Arc::clone(&self.0), StreamState::default());
+        let state = (self.clone(), StreamState::default());
         let replies = answer_in_batches(request.into_inner(), state, |state, batch| {
-            let (service, mut stream) = state;
+            let (speller, stream) = state;
             let bytes = batch.iter().map(|request| request.text.len()).sum();
-            let weights = batch
-                .iter()
-                .map(|request| Weight::of_text(bytes, request.format(), request.options.as_ref()));
-            work::run(weights.fold(Weight::Light, Ord::max), move |keep_going| {
-                let replies = service.fix_stream(&mut stream, batch, keep_going)?;
-                Ok(((service, stream), replies))
+            let weights = batch.iter().map(|request| {
+                Weight::of_records(bytes, request.format(), request.options.as_ref())
+            });
+            let weight = weights.fold(Weight::Light, Ord::max);
+            speller.replies(stream, weight, |service, stream, keep_going| {
+                service.fix_stream(stream, batch, keep_going)
             })
         });
         Ok(Response::new(Box::pin(replies)))
@@ -139,10 +177,11 @@ impl SpellerService for Speller {
     }
 
     async fn evaluate(&self, request: Request<EvaluateRequest>) -> Reply<EvaluateResponse> {
-        let (service, request) = (Arc::clone(&self.0), request.into_inner());
-        let answer =
-            background::run(move |keep_going| service.evaluate(request, keep_going, &drop));
-        Ok(Response::new(answer.await?))
+        let request = request.into_inner();
+        self.reply(Weight::Evaluation, |service, keep_going| {
+            service.evaluate(request, keep_going, &drop)
+        })
+        .await
     }
 
     type EvaluateStreamStream = BoxStream<'static, Result<EvaluateStreamResponse, Status>>;
@@ -151,12 +190,15 @@ impl SpellerService for Speller {
         &self,
         request: Request<EvaluateStreamRequest>,
     ) -> Reply<Self::EvaluateStreamStream> {
-        let (service, request) = (Arc::clone(&self.0), request.into_inner().into());
+        let (speller, request) = (self.clone(), request.into_inner().into());
         let (latest, progress) = watch::channel(EvaluateStreamResponse::default());
-        let answer = background::run(move |keep_going| {
-            let report = |progress| latest.send_modify(|reply| reply.progress = Some(progress));
-            Ok(service.evaluate(request, keep_going, &report)?.into())
-        });
+        let answer = async move {
+            let reply = speller.reply(Weight::Evaluation, move |service, keep_going| {
+                let report = |progress| latest.send_modify(|reply| reply.progress = Some(progress));
+                Ok(service.evaluate(request, keep_going, &report)?.into())
+            });
+            Ok(reply.await?.into_inner())
+        };
         Ok(Response::new(Box::pin(progress_then_answer(
             progress, answer,
         ))))

@@ -11,7 +11,7 @@ use futures_util::stream::{self, Stream, StreamExt, TryReadyChunksError, TryStre
 use tokio::sync::watch;
 use tonic::{Status, Streaming};
 
-use crate::work::LIGHT_WORDS;
+use crate::weight::LIGHT_WORDS;
 
 /// Passes each batch to `answer`, with the `state` that it returned for the batch before.
 pub fn answer_in_batches<Request, Reply, State, Answer>(

@@ -1,85 +1,122 @@
-//! Decides where a call's work runs, and runs it there.
+//! Runs a call's work where its weight belongs.
 //!
 //! Handing work to another thread costs more than correcting a word, so light work runs on the
-//! async worker that read the request. Heavy work would hold up that worker's other calls, so it
-//! goes to the blocking pool, and is told to stop when its call is dropped.
+//! async worker that read the request. The rest runs on low-priority threads, so that the kernel
+//! hands a core to a correction when one arrives, and is told to stop when its call is dropped.
+//! Each weight has a lane of its own, with a turn for each core: a paragraph never waits behind a
+//! book, and only so many books are in memory at once.
 
+use std::num::NonZero;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
+use std::thread::available_parallelism;
 
-use spelld_proto::{CompareRequest, Format, Options};
-use spelld_service::{ALIASES_PARAMETER, KeepGoing, ServiceError};
+use rayon::ThreadPoolBuilder;
+use spelld_service::{KeepGoing, ServiceError};
+use tokio::runtime::{self, Handle, Runtime};
+use tokio::sync::Semaphore;
 use tonic::Status;
 
-/// The most words that are corrected without letting other calls run.
-pub const LIGHT_WORDS: usize = 128;
-const LIGHT_DISTANCE: u32 = 2;
-const LIGHT_SUGGESTIONS: u32 = 20;
-/// About as many words of prose.
-const LIGHT_TEXT_BYTES: usize = 8 * LIGHT_WORDS;
-/// Every word of a query is searched for, known or not, and so are its splits and joins.
-const LIGHT_QUERY_BYTES: usize = 64;
-/// Comparing takes time quadratic in the length.
-const LIGHT_COMPARE_BYTES: usize = 512;
-/// To read or to write.
-const LIGHT_JSON_BYTES: usize = 64 << 10;
+use crate::weight::Weight;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Weight {
-    Light,
-    Heavy,
+/// A third of an ordinary thread's share of a busy core: somebody is waiting for these.
+const MEDIUM_NICENESS: i32 = 5;
+/// A tenth.
+const BULK_NICENESS: i32 = 10;
+/// More wait their turn: enough low-priority threads would outweigh the others after all.
+const EVALUATIONS_AT_ONCE: usize = 4;
+
+static MEDIUM: LazyLock<Lane> = LazyLock::new(|| Lane::new("medium", MEDIUM_NICENESS));
+static LARGE: LazyLock<Lane> = LazyLock::new(|| Lane::new("large", BULK_NICENESS));
+static HUGE: LazyLock<Lane> = LazyLock::new(|| Lane::new("huge", BULK_NICENESS));
+static EVALUATION_TURNS: Semaphore = Semaphore::const_new(EVALUATIONS_AT_ONCE);
+
+/// Work that polls whether it is still wanted.
+pub trait Job<T>: FnOnce(KeepGoing) -> Result<T, ServiceError> + Send + 'static {}
+impl<T, F: FnOnce(KeepGoing) -> Result<T, ServiceError> + Send + 'static> Job<T> for F {}
+
+struct Lane {
+    turns: Semaphore,
+    /// Only its blocking pool is used, which starts threads on demand and ends idle ones.
+    threads: Runtime,
 }
 
-impl Weight {
-    pub fn of_correcting(words: usize, options: Option<&Options>) -> Self {
-        let costly_options = options.is_some_and(|options| {
-            options.max_distance > Some(LIGHT_DISTANCE)
-                || options.limit > LIGHT_SUGGESTIONS
-                || !options.extra_words.is_empty()
-                || options.parameters.contains_key(ALIASES_PARAMETER)
-        });
-        Self::heavy_if(words > LIGHT_WORDS || costly_options)
-    }
-
-    pub fn of_text(bytes: usize, format: Format, options: Option<&Options>) -> Self {
-        let light_bytes = match format {
-            Format::Query => LIGHT_QUERY_BYTES,
-            _ => LIGHT_TEXT_BYTES,
-        };
-        Self::heavy_if(bytes > light_bytes).max(Self::of_correcting(1, options))
-    }
-
-    pub fn of_comparing(request: &CompareRequest) -> Self {
-        let is_long = request.a.len() + request.b.len() > LIGHT_COMPARE_BYTES;
-        Self::heavy_if(is_long || request.parameters.contains_key(ALIASES_PARAMETER))
-    }
-
-    pub fn of_json(bytes: usize) -> Self {
-        Self::heavy_if(bytes > LIGHT_JSON_BYTES)
-    }
-
-    fn heavy_if(heavy: bool) -> Self {
-        if heavy { Self::Heavy } else { Self::Light }
-    }
-}
-
-/// Runs `job` where its weight belongs. If it panics, that call alone fails, with `INTERNAL`.
-pub async fn run<T: Send + 'static>(
-    weight: Weight,
-    job: impl FnOnce(KeepGoing) -> Result<T, ServiceError> + Send + 'static,
-) -> Result<T, Status> {
-    let outcome = match weight {
-        Weight::Light => catch_unwind(AssertUnwindSafe(|| job(&|| true))).ok(),
-        Weight::Heavy => {
-            let waiting = Waiting(Arc::new(AtomicBool::new(true)));
-            let wanted = Arc::clone(&waiting.0);
-            tokio::task::spawn_blocking(move || job(&|| wanted.load(Ordering::Relaxed)))
-                .await
-                .ok()
+impl Lane {
+    fn new(name: &str, niceness: i32) -> Self {
+        let cores = available_parallelism().map_or(1, NonZero::get);
+        let threads = runtime::Builder::new_current_thread()
+            .thread_name(name)
+            .max_blocking_threads(cores)
+            .on_thread_start(move || lower_priority(niceness))
+            .build()
+            .expect("a runtime without drivers asks nothing of the system");
+        Self {
+            turns: Semaphore::new(cores),
+            threads,
         }
-    };
-    Ok(outcome.ok_or_else(|| Status::internal("the server failed on this request"))??)
+    }
+
+    /// A job waits here, not in the pool's queue, so that dropping its call frees it at once.
+    async fn run<T: Send + 'static>(&'static self, job: impl Job<T>) -> Result<T, Status> {
+        let turn = self.turns.acquire().await;
+        run_on(self.threads.handle(), move |keep_going| {
+            let _turn = turn;
+            job(keep_going)
+        })
+        .await
+    }
+}
+
+/// If `job` panics, that call alone fails, with `INTERNAL`.
+pub async fn run<T: Send + 'static>(weight: Weight, job: impl Job<T>) -> Result<T, Status> {
+    match weight {
+        Weight::Light => Ok(catch_unwind(AssertUnwindSafe(|| job(&|| true))).map_err(failed)??),
+        Weight::Medium => MEDIUM.run(job).await,
+        Weight::Large => LARGE.run(job).await,
+        Weight::Huge => HUGE.run(job).await,
+        Weight::Evaluation => run_on_every_core(job).await,
+    }
+}
+
+/// Runs the operator's work, which waits behind no client's.
+pub async fn run_apart<T: Send + 'static>(job: impl Job<T>) -> Result<T, Status> {
+    run_on(&Handle::current(), job).await
+}
+
+/// In a rayon pool of its own: in a shared one, a short evaluation would queue behind a long one.
+async fn run_on_every_core<T: Send + 'static>(job: impl Job<T>) -> Result<T, Status> {
+    let turn = EVALUATION_TURNS.acquire().await;
+    let pool = ThreadPoolBuilder::new()
+        .thread_name(|_| "evaluate".to_owned())
+        .start_handler(|_| lower_priority(BULK_NICENESS))
+        .build()
+        .map_err(|error| Status::resource_exhausted(format!("cannot start threads: {error}")))?;
+    run_apart(move |keep_going| {
+        let _turn = turn;
+        pool.install(|| job(keep_going))
+    })
+    .await
+}
+
+async fn run_on<T: Send + 'static>(threads: &Handle, job: impl Job<T>) -> Result<T, Status> {
+    let waiting = Waiting(Arc::new(AtomicBool::new(true)));
+    let wanted = Arc::clone(&waiting.0);
+    let running = threads.spawn_blocking(move || job(&|| wanted.load(Ordering::Relaxed)));
+    Ok(running.await.map_err(failed)??)
+}
+
+fn failed<Panic>(_: Panic) -> Status {
+    Status::internal("the server failed on this request")
+}
+
+/// Only on Linux does niceness belong to a thread, not to its whole process.
+fn lower_priority(niceness: i32) {
+    if cfg!(target_os = "linux")
+        && let Err(error) = rustix::process::nice(niceness)
+    {
+        tracing::warn!(%error, "cannot lower a thread's priority");
+    }
 }
 
 /// Clears its flag when the call is dropped: at a deadline, a cancellation or a disconnect.
@@ -100,7 +137,7 @@ mod tests {
 
     #[tokio::test]
     async fn a_panic_is_internal_wherever_the_job_runs() {
-        for weight in [Weight::Light, Weight::Heavy] {
+        for weight in [Weight::Light, Weight::Medium, Weight::Evaluation] {
             let status = run::<()>(weight, |_| panic!("a bug")).await.unwrap_err();
             assert_eq!(status.code(), Code::Internal);
         }
@@ -110,7 +147,7 @@ mod tests {
     async fn heavy_work_is_told_to_stop_when_its_call_is_dropped() {
         let (report_start, started) = oneshot::channel();
         let (report_stop, stopped) = oneshot::channel();
-        let call = tokio::spawn(run(Weight::Heavy, |keep_going| {
+        let call = tokio::spawn(run(Weight::Large, |keep_going| {
             report_start.send(keep_going()).unwrap();
             while keep_going() {
                 std::thread::yield_now();
@@ -121,5 +158,30 @@ mod tests {
         assert_eq!(started.await, Ok(true));
         call.abort();
         assert_eq!(stopped.await, Ok(()));
+    }
+
+    #[tokio::test]
+    async fn a_full_lane_holds_up_only_its_own_weight() {
+        let cores = u32::try_from(HUGE.turns.available_permits()).unwrap();
+        let every_turn = HUGE.turns.acquire_many(cores).await;
+        let huge = tokio::spawn(run(Weight::Huge, |_| Ok(())));
+        run(Weight::Medium, |_| Ok(())).await.unwrap();
+        assert!(!huge.is_finished());
+        drop(every_turn);
+        huge.await.unwrap().unwrap();
+    }
+
+    #[cfg(target_os = "linux")]
+    #[tokio::test]
+    async fn only_light_work_keeps_the_daemons_priority() {
+        let niceness = |weight| run(weight, |_| Ok(rustix::process::nice(0).unwrap()));
+        let own = niceness(Weight::Light).await.unwrap();
+        for (weight, added) in [
+            (Weight::Medium, 5),
+            (Weight::Large, 10),
+            (Weight::Evaluation, 10),
+        ] {
+            assert_eq!(niceness(weight).await.unwrap(), (own + added).min(19));
+        }
     }
 }

@@ -11,6 +11,7 @@ use spelld_server::{Address, admin_socket};
 
 use crate::backend::{BackendArgs, Daemon};
 use crate::commands::serve::DEFAULT_ADDRESS;
+use crate::connection::ConnectionArgs;
 use crate::output::{Escaped, complain, write_json};
 use crate::resources::{registry_config, state_dir};
 
@@ -68,6 +69,9 @@ pub struct Reload {
     /// Print the response as proto JSON
     #[arg(long)]
     json: bool,
+
+    #[command(flatten)]
+    connection: ConnectionArgs,
 }
 
 impl Plugin {
@@ -111,7 +115,7 @@ impl Reload {
             Some(address) => address,
             None => admin_socket(&state_dir(self.state_dir.as_deref())?, &self.server)?,
         };
-        let reloaded = Daemon::connect(&address)
+        let reloaded = Daemon::connect(&address, &self.connection)
             .with_context(|| format!("cannot connect to an admin service at {address}"))?
             .reload()?;
         if self.json {

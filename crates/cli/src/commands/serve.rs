@@ -1,13 +1,18 @@
 //! `spelld serve`
 
+mod access;
+mod limits;
+
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Args;
-use spelld_server::{Address, AdminListen, Browsers, Config, Host, Origin};
+use spelld_server::{Address, AdminListen, Config};
 
 use crate::resources::{Plugins, Resources, state_dir};
+use access::AccessArgs;
+use limits::LimitArgs;
 
 pub const DEFAULT_ADDRESS: &str = "127.0.0.1:50051";
 
@@ -15,23 +20,26 @@ pub const DEFAULT_ADDRESS: &str = "127.0.0.1:50051";
 #[derive(Args)]
 #[command(after_help = "Examples:
   spelld serve
-  spelld serve --listen unix:spelld.sock --dictionary shop=products.txt")]
+  spelld serve --listen unix:spelld.sock --dictionary shop=products.txt
+  spelld serve --listen 0.0.0.0:50051 --tls-cert server.pem --tls-key server.key --token-file token")]
 pub struct Serve {
     /// HOST:PORT or unix:PATH; port 0 takes a free port
     #[arg(long, value_name = "ADDR", default_value = DEFAULT_ADDRESS)]
     listen: Address,
 
-    /// unix:PATH or a loopback HOST:PORT for the admin service [default: a socket in the state folder]
+    /// unix:PATH for the admin service, or HOST:PORT with a token or client certificates [default: a socket in the state folder]
     #[arg(long, value_name = "ADDR")]
     admin_listen: Option<Address>,
 
-    /// Let pages from this origin call the daemon, such as https://shop.example (repeatable)
-    #[arg(long, value_name = "ORIGIN")]
-    allow_origin: Vec<Origin>,
+    /// Answer gRPC health checks here too, never with TLS, for probes that cannot use it
+    #[arg(long, value_name = "ADDR")]
+    health_listen: Option<Address>,
 
-    /// Answer web requests for this host name too, as a proxy passes them on (repeatable)
-    #[arg(long, value_name = "NAME")]
-    allow_host: Vec<Host>,
+    #[command(flatten)]
+    access: AccessArgs,
+
+    #[command(flatten)]
+    limits: LimitArgs,
 
     #[command(flatten)]
     resources: Resources,
@@ -49,13 +57,15 @@ impl Serve {
             let (name, words) = (dictionary.name, dictionary.words);
             tracing::info!(name, words, "loaded a dictionary");
         }
+        let admin = self.admin()?;
+        let (security, browsers) = self.access.into_parts();
         let config = Config {
-            admin: self.admin()?,
             listen: self.listen,
-            browsers: Browsers {
-                origins: self.allow_origin,
-                hosts: self.allow_host,
-            },
+            admin,
+            health: self.health_listen,
+            security,
+            browsers,
+            limits: self.limits.into(),
         };
         spelld_server::serve(service, config, |address| {
             // A daemon whose output nobody reads still serves.
