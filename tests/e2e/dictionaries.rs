@@ -21,7 +21,13 @@ async fn word_lists_and_compiled_files_are_served_beside_english() {
     let sizes: Vec<_> = listed.iter().map(|d| (d.name.as_str(), d.words)).collect();
     assert!(matches!(
         sizes[..],
-        [("en", 100_000..), ("ru", 2), ("shop", 3)]
+        [
+            ("en", 100_000..),
+            ("en-GB", _),
+            ("en-US", _),
+            ("ru", 2),
+            ("shop", 3)
+        ]
     ));
     for (name, typed, meant) in [("ru", "кошко", "кошка"), ("shop", "trouers", "trousers")]
     {
@@ -42,7 +48,6 @@ fn a_command_uses_its_lone_dictionary_and_must_choose_among_several() {
     sandbox.fails(&two, &["--use"]);
     let chosen = sandbox.succeeds(&format!("{two} --use b"));
     assert_eq!(chosen, "belz -> belt\n");
-    sandbox.fails(&format!("{one} --dictionary a=b.txt"), &["twice"]);
     sandbox.fails("correct belz --dictionary a.txt", &["NAME=PATH"]);
 }
 

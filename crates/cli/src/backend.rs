@@ -2,13 +2,12 @@
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
-use spelld_proto::admin_service_client::AdminServiceClient;
 use spelld_proto::speller_service_client::SpellerServiceClient;
 use spelld_proto::{
     CheckRequest, CheckResponse, CompareRequest, CompareResponse, CompleteRequest,
     CompleteResponse, CorrectBatchRequest, CorrectBatchResponse, EvaluateResponse,
     EvaluateStreamRequest, FixRequest, FixResponse, FixStreamRequest, FixStreamResponse,
-    ListMetricsRequest, ListMetricsResponse, MetricChoice, ReloadRequest, ReloadResponse,
+    ListMetricsRequest, ListMetricsResponse, MetricChoice,
 };
 use spelld_server::Address;
 use spelld_service::{OnProgress, Service, StreamState};
@@ -21,7 +20,7 @@ use crate::commands::report_refused;
 use crate::connection::{Bearer, ConnectionArgs, explain};
 use crate::resources::{Plugins, Resources};
 
-type Transport = InterceptedService<Channel, Bearer>;
+pub type Transport = InterceptedService<Channel, Bearer>;
 
 #[derive(Args)]
 pub struct BackendArgs {
@@ -171,7 +170,7 @@ impl Backend {
 }
 
 pub struct Daemon {
-    channel: Transport,
+    pub channel: Transport,
     runtime: Runtime,
 }
 
@@ -202,16 +201,12 @@ impl Daemon {
         Ok(Self { channel, runtime })
     }
 
-    pub fn reload(&self) -> Result<ReloadResponse> {
-        self.wait(AdminServiceClient::new(self.channel.clone()).reload(ReloadRequest {}))
-    }
-
     fn client(&self) -> SpellerServiceClient<Transport> {
         // The request's limits bound the reply, which can pass tonic's default of 4 MB.
         SpellerServiceClient::new(self.channel.clone()).max_decoding_message_size(usize::MAX)
     }
 
-    fn wait<T>(&self, call: impl Future<Output = Result<Response<T>, Status>>) -> Result<T> {
+    pub fn wait<T>(&self, call: impl Future<Output = Result<Response<T>, Status>>) -> Result<T> {
         match self.runtime.block_on(call) {
             Ok(response) => Ok(response.into_inner()),
             // Only a status made by the transport, not sent by the daemon, has a source.

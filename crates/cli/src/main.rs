@@ -1,5 +1,6 @@
 //! The `spelld` command: the daemon, and one-shot commands that call the same service.
 
+mod admin;
 mod backend;
 mod commands;
 mod connection;

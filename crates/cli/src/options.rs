@@ -34,14 +34,8 @@ pub struct SearchArgs {
 impl SearchArgs {
     /// The options that these flags give, when the command `loaded` these dictionaries itself.
     pub fn into_options(self, loaded: &[DictionarySource]) -> Result<Options> {
-        let dictionary = match (self.chosen_dictionary, loaded) {
-            (Some(name), _) => name,
-            (None, []) => DEFAULT_DICTIONARY.to_owned(),
-            (None, [lone]) => lone.name.clone(),
-            (None, _) => bail!("several dictionaries are given; choose one with --use NAME"),
-        };
         Ok(Options {
-            dictionary,
+            dictionary: choose_dictionary(self.chosen_dictionary, loaded)?,
             limit: self.limit.unwrap_or_default(),
             max_distance: self.max_distance,
             no_swaps: self.no_swaps,
@@ -49,6 +43,18 @@ impl SearchArgs {
             ..Options::default()
         })
     }
+}
+
+/// The dictionary that `--use` has `chosen`, or else the one that a command `loaded` itself.
+pub fn choose_dictionary(chosen: Option<String>, loaded: &[DictionarySource]) -> Result<String> {
+    Ok(match (chosen, loaded) {
+        (Some(name), _) => name,
+        (None, []) => DEFAULT_DICTIONARY.to_owned(),
+        (None, [first, rest @ ..]) if rest.iter().all(|it| it.name == first.name) => {
+            first.name.clone()
+        }
+        (None, _) => bail!("several dictionaries are given; choose one with --use NAME"),
+    })
 }
 
 /// Reads a metric written as [`METRIC_SYNTAX`].

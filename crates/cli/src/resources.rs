@@ -12,7 +12,7 @@ use spelld_service::{AliasTables, Dictionaries, DictionarySource, Service};
 #[derive(Args)]
 #[command(next_help_heading = "Dictionaries and plugins")]
 pub struct Resources {
-    /// Load a word list or a compiled dictionary under NAME (repeatable)
+    /// Serve a dictionary file, or the built-in en, en-GB or en-US, as NAME; repeat a NAME to stack them
     #[arg(long = "dictionary", value_name = "NAME=PATH", value_parser = parse_source)]
     pub dictionaries: Vec<DictionarySource>,
 
@@ -38,7 +38,11 @@ pub enum Plugins {
 
 impl Resources {
     pub fn load(&self, plugins: Plugins) -> Result<Service> {
-        let dictionaries = Dictionaries::load(&self.dictionaries)?;
+        let mut dictionaries = Dictionaries::load(&self.dictionaries)?;
+        // With no home folder there are no user words, and only adding one fails.
+        if let Ok(folder) = state_dir(self.state_dir.as_deref()) {
+            dictionaries = dictionaries.with_user_words(&folder);
+        }
         let registry = match plugins {
             Plugins::Skip if self.plugin_dir.is_none() => Registry::built_in(),
             _ => Registry::load(registry_config(

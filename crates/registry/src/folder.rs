@@ -22,8 +22,7 @@ pub type Listing = BTreeMap<PathBuf, Stamp>;
 /// rights. It describes the target of a symbolic link.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stamp {
-    identity_and_size: Option<(u64, u64, u64)>,
-    changed_at: Option<(i64, i64)>,
+    file: Option<spelld_watch::Stamp>,
     folder_owner_and_mode: Option<(u32, u32)>,
 }
 
@@ -68,10 +67,8 @@ impl Folder {
         self.unlistable = unlistable;
         let folder = fs::metadata(&self.path).ok();
         let stamped = paths?.into_iter().map(|path| {
-            let file = fs::metadata(&path).ok();
             let stamp = Stamp {
-                identity_and_size: file.as_ref().map(|f| (f.dev(), f.ino(), f.size())),
-                changed_at: file.as_ref().map(|f| (f.ctime(), f.ctime_nsec())),
+                file: spelld_watch::Stamp::of(&path),
                 folder_owner_and_mode: folder.as_ref().map(|f| (f.uid(), f.mode())),
             };
             (path, stamp)

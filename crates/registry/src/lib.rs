@@ -15,7 +15,6 @@ mod metrics;
 mod registry;
 mod table;
 mod trial;
-mod watch;
 
 pub use error::LoadError;
 pub use files::prepare_state_dir;

@@ -8,10 +8,10 @@ use std::{
     path::{Path, PathBuf},
     sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
     thread,
-    time::Duration,
 };
 
 use arc_swap::ArcSwap;
+use spelld_watch::{SETTLING_TIME, Watch};
 
 use crate::{
     LoadError, LoadedMetric, Metrics,
@@ -19,15 +19,10 @@ use crate::{
     files,
     folder::Folder,
     library, trial,
-    watch::Watch,
 };
 
 /// The executable's folder holds other libraries too, so only these names count there.
 const BESIDE_EXECUTABLE_PREFIX: &str = "libspelld_metric_";
-
-/// How long a file must stay as it is before the watcher acts. It also bridges the gap that tools
-/// leave between removing a file and writing the next.
-const SETTLING_TIME: Duration = Duration::from_millis(20);
 
 /// Where plugins are, and how to try them.
 #[derive(Clone, Debug, Default)]
@@ -148,10 +143,11 @@ impl Registry {
         };
         let registry = Arc::downgrade(&self.0);
         thread::spawn(move || {
-            let mut watch = Watch::new(folder);
+            let watch = Watch::start();
+            watch.follow_folder(&folder);
             while let Some(changed) = registry.upgrade().map(|shared| shared.look()) {
                 if changed {
-                    watch.renew();
+                    watch.follow_folder(&folder);
                 } else {
                     watch.wait();
                 }

@@ -6,8 +6,11 @@ use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 
 use spelld_proto::admin_service_server::AdminService;
-use spelld_proto::{ReloadRequest, ReloadResponse};
-use spelld_service::Service;
+use spelld_proto::{
+    AddWordsRequest, AddWordsResponse, ListWordsRequest, ListWordsResponse, ReloadRequest,
+    ReloadResponse, RemoveWordsRequest, RemoveWordsResponse,
+};
+use spelld_service::{Service, ServiceError};
 use tokio::signal::unix::Signal;
 use tonic::{Request, Response, Status};
 
@@ -73,13 +76,47 @@ impl Admin {
             tokio::task::spawn_blocking(move || service.reload());
         }
     }
+
+    /// Every admin call may wait for a disk or a lock.
+    async fn answer<Asked: Send + 'static, Answer: Send + 'static>(
+        &self,
+        request: Request<Asked>,
+        call: fn(&Service, Asked) -> Result<Answer, ServiceError>,
+    ) -> Result<Response<Answer>, Status> {
+        let (service, request) = (Arc::clone(&self.0), request.into_inner());
+        let answer = work::run_apart(move |_| call(&service, request)).await?;
+        Ok(Response::new(answer))
+    }
 }
 
 #[tonic::async_trait]
 impl AdminService for Admin {
-    async fn reload(&self, _: Request<ReloadRequest>) -> Result<Response<ReloadResponse>, Status> {
-        let service = Arc::clone(&self.0);
-        let response = work::run_apart(move |_| Ok(service.reload())).await?;
-        Ok(Response::new(response))
+    async fn add_words(
+        &self,
+        request: Request<AddWordsRequest>,
+    ) -> Result<Response<AddWordsResponse>, Status> {
+        self.answer(request, Service::add_words).await
+    }
+
+    async fn remove_words(
+        &self,
+        request: Request<RemoveWordsRequest>,
+    ) -> Result<Response<RemoveWordsResponse>, Status> {
+        self.answer(request, Service::remove_words).await
+    }
+
+    async fn list_words(
+        &self,
+        request: Request<ListWordsRequest>,
+    ) -> Result<Response<ListWordsResponse>, Status> {
+        self.answer(request, Service::list_words).await
+    }
+
+    async fn reload(
+        &self,
+        request: Request<ReloadRequest>,
+    ) -> Result<Response<ReloadResponse>, Status> {
+        self.answer(request, |service, _| Ok(service.reload()))
+            .await
     }
 }

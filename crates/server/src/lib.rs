@@ -119,8 +119,8 @@ pub fn serve(
     on_ready: impl FnOnce(&Address),
 ) -> Result<(), ServeError> {
     capacity::allow_many_files();
+    service.watch();
     service.warm();
-    service.watch_plugins();
     let runtime = tokio::runtime::Runtime::new().map_err(ServeError::Start)?;
     let outcome = runtime.block_on(run(Arc::new(service), config, on_ready));
     // Work that outlived the drain has no client left, and must not hold up the exit.

@@ -1,9 +1,14 @@
 //! Why a request failed, and the status that a client sees for it.
 
+use std::io::ErrorKind;
+use std::sync::Arc;
+
 use spelld_plugin::ScoreError;
 use spelld_proto::ItemError;
 use spelld_speller::{CorrectError, LengthError, MAX_WORD_CHARS};
 use tonic::{Code, Status};
+
+use crate::WordFileError;
 
 /// A status message travels in a header, and clients drop calls whose headers pass 8 KB.
 const MAX_MESSAGE_BYTES: usize = 2_000;
@@ -42,6 +47,12 @@ pub enum ServiceError {
     /// The metric refused its input or parameters, or failed.
     #[error(transparent)]
     Metric(#[from] ScoreError),
+    /// A file of user words cannot be read or changed.
+    #[error(transparent)]
+    Words(Arc<WordFileError>),
+    /// There is nowhere to keep user words.
+    #[error("there is no state folder to keep words in; give --state-dir")]
+    NoStateFolder,
     /// The caller stopped waiting.
     #[error("the request was cancelled")]
     Cancelled,
@@ -76,6 +87,18 @@ impl ServiceError {
             | Self::Metric(ScoreError::Refused(_)) => Code::InvalidArgument,
             Self::NotFound { .. } => Code::NotFound,
             Self::Metric(ScoreError::Failed(_)) => Code::Internal,
+            Self::Words(error) => match &**error {
+                WordFileError::Io { cause, .. } => match cause.kind() {
+                    ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
+                        Code::ResourceExhausted
+                    }
+                    _ => Code::FailedPrecondition,
+                },
+                WordFileError::Word { .. } => Code::InvalidArgument,
+                WordFileError::Broken { .. } => Code::FailedPrecondition,
+                WordFileError::BeingWritten { .. } => Code::Unavailable,
+            },
+            Self::NoStateFolder => Code::FailedPrecondition,
             Self::Cancelled => Code::Cancelled,
         }
     }
@@ -93,6 +116,12 @@ impl ServiceError {
 impl From<CorrectError> for ServiceError {
     fn from(error: CorrectError) -> Self {
         Self::of_word("word", error)
+    }
+}
+
+impl From<WordFileError> for ServiceError {
+    fn from(error: WordFileError) -> Self {
+        Self::Words(error.into())
     }
 }
 

@@ -20,7 +20,7 @@ mod stream;
 mod text;
 mod word_file;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use spelld_registry::Registry;
 
@@ -32,7 +32,7 @@ pub use extra_words::{ExtraWords, PROJECT_WORDS, project_words};
 pub use list::describe;
 use snapshot::Snapshot;
 pub use stream::StreamState;
-pub use word_file::{WordFile, WordFileError};
+pub use word_file::{WordError, WordFile, WordFileError, storable_word};
 
 /// The metric of a correction that names none.
 const DEFAULT_CORRECTING_METRIC: &str = spelld_speller::typo::NAME;
@@ -65,17 +65,22 @@ impl Service {
         self
     }
 
-    /// Builds every search table now, so that no request has to wait for one.
+    /// Reads every dictionary's user words now, instead of when it is first asked for.
+    pub fn open_dictionaries(&self) -> Result<(), ServiceError> {
+        (self.dictionaries.names()).try_for_each(|name| self.dictionaries.get(name).map(drop))
+    }
+
+    /// Builds every search table now, and those of each change before it is served, so that no
+    /// request has to wait for one.
     pub fn warm(&self) {
-        for (_, dictionary) in self.dictionaries.iter() {
-            dictionary.warm();
-        }
+        self.dictionaries.warm();
     }
 
     fn snapshot(&self) -> Snapshot {
         Snapshot {
             aliases: Arc::clone(&self.aliases),
             dictionaries: Arc::clone(&self.dictionaries),
+            changes: self.dictionaries.changes(),
             metrics: self.registry.snapshot(),
         }
     }
@@ -85,6 +90,11 @@ impl Service {
 fn known_value<Enum: TryFrom<i32>>(field: &'static str, value: i32) -> Result<Enum, ServiceError> {
     Enum::try_from(value)
         .map_err(|_| ServiceError::invalid(field, format!("{value} is not a known {field}")))
+}
+
+/// Whatever a panic left half done under the lock, the next look at the files puts right.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Narrows a count to its size on the wire.

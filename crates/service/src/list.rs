@@ -25,10 +25,22 @@ impl Service {
 
     /// Answers `ListDictionaries`.
     pub fn list_dictionaries(&self) -> ListDictionariesResponse {
-        let by_name = self.snapshot().dictionaries;
-        let dictionaries = by_name.iter().map(|(name, dictionary)| DictionaryInfo {
-            name: name.clone(),
-            words: wire_count(dictionary.words()),
+        let dictionaries = self.dictionaries.names().map(|name| {
+            let name = name.to_owned();
+            match self.dictionaries.get(&name) {
+                Ok(served) => DictionaryInfo {
+                    words: wire_count(served.words()),
+                    language: served.layers.language().to_string(),
+                    revision: served.revision,
+                    problem: self.dictionaries.problems(&name).join("; "),
+                    name,
+                },
+                Err(error) => DictionaryInfo {
+                    name,
+                    problem: error.to_string(),
+                    ..DictionaryInfo::default()
+                },
+            }
         });
         ListDictionariesResponse {
             dictionaries: dictionaries.collect(),

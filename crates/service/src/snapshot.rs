@@ -6,26 +6,28 @@ use std::sync::Arc;
 use spelld_plugin::Scorer;
 use spelld_proto::Options;
 use spelld_registry::Metrics;
-use spelld_speller::{Dictionary, Settings, Speller, typo};
+use spelld_speller::{Layers, Settings, Speller, typo};
 
 use crate::aliases::{self, AliasTables, WithAliases};
 use crate::limits::{MAX_DISTANCE, MAX_EXTRA_WORDS, MAX_SUGGESTIONS, at_most};
 use crate::metric::{Metric, check_typo_parameters};
 use crate::{DEFAULT_CORRECTING_METRIC, DEFAULT_DICTIONARY, Dictionaries, ServiceError};
 
-/// The dictionaries and metrics as they were at one moment.
+/// The metrics as they were at one moment. A request takes its one dictionary from it once, no
+/// older than that moment.
 #[derive(Clone)]
 pub(crate) struct Snapshot {
     pub aliases: Arc<AliasTables>,
     pub dictionaries: Arc<Dictionaries>,
+    /// How many changes the dictionaries had had.
+    pub changes: u64,
     pub metrics: Arc<Metrics>,
 }
 
 impl Snapshot {
     /// Whether nothing was swapped between the two moments.
     pub fn is_same(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.dictionaries, &other.dictionaries)
-            && Arc::ptr_eq(&self.metrics, &other.metrics)
+        self.changes == other.changes && Arc::ptr_eq(&self.metrics, &other.metrics)
     }
 
     pub fn speller(&self, options: &Options) -> Result<Speller, ServiceError> {
@@ -34,7 +36,7 @@ impl Snapshot {
         let field = "options.extra_words";
         at_most(field, extra_words.len(), MAX_EXTRA_WORDS, "words")?;
 
-        let dictionary = Arc::clone(self.dictionary(&options.dictionary)?);
+        let dictionary = self.dictionary(&options.dictionary)?;
         let speller = match self.metric(&options.metric, DEFAULT_CORRECTING_METRIC)? {
             Metric::Typo => {
                 check_typo_parameters(&options.parameters)?;
@@ -82,7 +84,7 @@ impl Snapshot {
         let Metric::Loaded(metric) = metric else {
             check_typo_parameters(parameters)?;
             let dictionary = self.dictionary(DEFAULT_DICTIONARY)?;
-            return Ok(Arc::new(typo::Comparer(Arc::clone(dictionary))));
+            return Ok(Arc::new(typo::Comparer(Arc::clone(dictionary.base()))));
         };
         let its_own: Vec<_> = parameters
             .iter()
@@ -99,15 +101,8 @@ impl Snapshot {
         }
     }
 
-    fn dictionary(&self, name: &str) -> Result<&Arc<Dictionary>, ServiceError> {
-        let name = or_default(name, DEFAULT_DICTIONARY);
-        self.dictionaries
-            .get(name)
-            .ok_or_else(|| ServiceError::NotFound {
-                kind: "dictionary",
-                name: name.to_owned(),
-                existing: self.dictionaries.iter().map(|(n, _)| n.clone()).collect(),
-            })
+    fn dictionary(&self, name: &str) -> Result<Layers, ServiceError> {
+        Ok(self.dictionaries.get(name)?.layers.clone())
     }
 }
 

@@ -60,6 +60,9 @@ impl Lsp {
 
 impl Checker for Backend {
     fn check(&self, request: CheckRequest) -> Result<CheckResponse, String> {
+        if let Self::InProcess(service) = self {
+            service.refresh_words();
+        }
         Backend::check(self, request).map_err(|error| format!("{error:#}"))
     }
 }

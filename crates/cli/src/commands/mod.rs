@@ -9,8 +9,10 @@ mod eval;
 mod fix;
 mod lsp;
 mod plugin;
+mod reload;
 mod serve;
 mod train;
+mod words;
 
 use std::process::ExitCode;
 
@@ -18,6 +20,7 @@ use anyhow::Result;
 use clap::Subcommand;
 
 pub use plugin::report_refused;
+pub use serve::DEFAULT_ADDRESS;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -32,6 +35,9 @@ pub enum Command {
     Train(train::Train),
     #[command(subcommand)]
     Dict(dict::Dict),
+    #[command(subcommand)]
+    Words(words::Words),
+    Reload(reload::Reload),
     #[command(subcommand)]
     Plugin(plugin::Plugin),
 }
@@ -49,6 +55,8 @@ impl Command {
             Self::Eval(command) => command.run(),
             Self::Train(command) => command.run(),
             Self::Dict(command) => command.run(),
+            Self::Words(command) => command.run(),
+            Self::Reload(command) => command.run(),
             Self::Plugin(command) => command.run(),
         }
     }

@@ -7,13 +7,11 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::{Args, Subcommand};
 use spelld_proto::{MetricInfo, RefusedPlugin};
-use spelld_server::{Address, admin_socket};
 
-use crate::backend::{BackendArgs, Daemon};
-use crate::commands::serve::DEFAULT_ADDRESS;
-use crate::connection::ConnectionArgs;
+use crate::admin::AdminArgs;
+use crate::backend::BackendArgs;
 use crate::output::{Escaped, complain, write_json};
-use crate::resources::{registry_config, state_dir};
+use crate::resources::registry_config;
 
 /// Check, list and reload metric plugins
 #[derive(Subcommand)]
@@ -54,24 +52,12 @@ pub struct List {
 /// Make a daemon read its plugin files again; fails if any is refused
 #[derive(Args)]
 pub struct Reload {
-    /// The address that the daemon printed, after which its admin socket is named
-    #[arg(long, value_name = "ADDR", default_value = DEFAULT_ADDRESS)]
-    server: Address,
-
-    /// The daemon's --state-dir, if it was given one
-    #[arg(long, value_name = "DIR")]
-    state_dir: Option<PathBuf>,
-
-    /// The daemon's --admin-listen, if it was given one
-    #[arg(long, value_name = "ADDR", conflicts_with_all = ["server", "state_dir"])]
-    admin: Option<Address>,
+    #[command(flatten)]
+    admin: AdminArgs,
 
     /// Print the response as proto JSON
     #[arg(long)]
     json: bool,
-
-    #[command(flatten)]
-    connection: ConnectionArgs,
 }
 
 impl Plugin {
@@ -111,13 +97,7 @@ impl List {
 
 impl Reload {
     fn run(self) -> Result<ExitCode> {
-        let address = match self.admin {
-            Some(address) => address,
-            None => admin_socket(&state_dir(self.state_dir.as_deref())?, &self.server)?,
-        };
-        let reloaded = Daemon::connect(&address, &self.connection)
-            .with_context(|| format!("cannot connect to an admin service at {address}"))?
-            .reload()?;
+        let reloaded = self.admin.reload()?;
         if self.json {
             write_json(&mut io::stdout(), &reloaded)?;
         } else {

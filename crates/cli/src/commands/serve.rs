@@ -16,7 +16,7 @@ use limits::LimitArgs;
 
 pub const DEFAULT_ADDRESS: &str = "127.0.0.1:50051";
 
-/// Run the daemon until SIGTERM or SIGINT; SIGHUP reloads its plugins
+/// Run the daemon until SIGTERM or SIGINT; SIGHUP reloads its plugins and dictionaries
 #[derive(Args)]
 #[command(after_help = "Examples:
   spelld serve
@@ -53,6 +53,7 @@ impl Serve {
             .log_internal_errors(false)
             .init();
         let service = self.resources.load(Plugins::Open)?;
+        service.open_dictionaries()?;
         for dictionary in service.list_dictionaries().dictionaries {
             let (name, words) = (dictionary.name, dictionary.words);
             tracing::info!(name, words, "loaded a dictionary");
