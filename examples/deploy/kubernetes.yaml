@@ -1,4 +1,4 @@
-# Needs the Secret spelld-token and the ConfigMap spelld-dictionaries: see docs/deployment.md.
+# Needs the two Secrets and the ConfigMap that docs/deployment.md makes.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -22,9 +22,10 @@ spec:
           args:
             - serve
             - --listen=0.0.0.0:50051
-            # The kubelet's gRPC probes speak no TLS. Every call but health still needs the
-            # token, and the NetworkPolicy below says who may connect.
-            - --insecure
+            # The kubelet's gRPC probes speak no TLS. This port answers them, and nothing else.
+            - --health-listen=0.0.0.0:50052
+            - --tls-cert=/run/secrets/spelld/tls.crt
+            - --tls-key=/run/secrets/spelld/tls.key
             - --token-file=/run/secrets/spelld/token
             - --state-dir=/var/lib/spelld
             - --dictionary=shop=en
@@ -32,9 +33,9 @@ spec:
           ports:
             - { name: grpc, containerPort: 50051 }
           # The daemon listens only once its dictionaries are loaded.
-          startupProbe: { grpc: { port: 50051 }, periodSeconds: 1, failureThreshold: 120 }
-          readinessProbe: { grpc: { port: 50051 }, periodSeconds: 5, timeoutSeconds: 3 }
-          livenessProbe: { grpc: { port: 50051 }, periodSeconds: 20, timeoutSeconds: 5 }
+          startupProbe: { grpc: { port: 50052 }, periodSeconds: 1, failureThreshold: 120 }
+          readinessProbe: { grpc: { port: 50052 }, periodSeconds: 5, timeoutSeconds: 3 }
+          livenessProbe: { grpc: { port: 50052 }, periodSeconds: 20, timeoutSeconds: 5 }
           # Goes on serving until the Service has stopped sending new connections here.
           lifecycle: { preStop: { sleep: { seconds: 5 } } }
           resources:
@@ -47,11 +48,16 @@ spec:
           volumeMounts:
             # With subPath, a changed ConfigMap would never reach the daemon.
             - { name: dictionaries, mountPath: /etc/spelld, readOnly: true }
-            - { name: token, mountPath: /run/secrets/spelld, readOnly: true }
+            - { name: secrets, mountPath: /run/secrets/spelld, readOnly: true }
             - { name: state, mountPath: /var/lib/spelld }
       volumes:
         - { name: dictionaries, configMap: { name: spelld-dictionaries } }
-        - { name: token, secret: { secretName: spelld-token, defaultMode: 0440 } }
+        - name: secrets
+          projected:
+            defaultMode: 0440
+            sources:
+              - secret: { name: spelld-tls }
+              - secret: { name: spelld-token }
         - { name: state, emptyDir: {} }
 ---
 apiVersion: v1
@@ -61,18 +67,4 @@ metadata:
 spec:
   selector: { app: spelld }
   ports:
-    - { name: grpc, port: 50051, targetPort: grpc, appProtocol: kubernetes.io/h2c }
----
-apiVersion: networking.k8s.io/v1
-kind: NetworkPolicy
-metadata:
-  name: spelld
-spec:
-  podSelector:
-    matchLabels: { app: spelld }
-  ingress:
-    - from:
-        - podSelector:
-            matchLabels: { spelld-client: "true" }
-      ports:
-        - port: grpc
+    - { name: grpc, port: 50051, targetPort: grpc }

@@ -49,8 +49,9 @@ class Daemon:
 
 
 @contextmanager
-def daemon(arguments):
-    with running([SPELLD, *arguments], stdout=subprocess.PIPE, text=True) as process:
+def daemon(arguments, **options):
+    command = [SPELLD, *arguments]
+    with running(command, stdout=subprocess.PIPE, text=True, **options) as process:
         line = process.stdout.readline()
         assert line.startswith("listening on ")
         yield Daemon(process, line.split()[2])

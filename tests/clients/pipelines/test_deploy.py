@@ -1,7 +1,7 @@
 """Lints the deployment files, and runs the spelld command line of each.
 
 No container engine, systemd or cluster takes part. The absolute paths move under a
-folder of the test's, and the listener to a free port on loopback.
+folder of the test's, and the listeners to free ports on loopback.
 """
 
 import json
@@ -36,12 +36,12 @@ def write(path, text):
     path.write_text(text)
 
 
-def daemon_under(root, arguments):
+def daemon_under(root, arguments, **options):
     def move(argument):
-        argument = re.sub(r"[\d.]+:50051$", "127.0.0.1:0", argument)
+        argument = re.sub(r"[\d.]+:\d+$", "127.0.0.1:0", argument)
         return re.sub(r"(?:^|(?<==))(?=/)", str(root), argument)
 
-    return daemon(map(move, arguments))
+    return daemon(map(move, arguments), **options)
 
 
 def best(channel, word, dictionary="shop", token=None):
@@ -64,7 +64,7 @@ def test_the_dockerfile_passes_hadolint():
 def test_the_manifest_fits_the_schema():
     validate = ["kubernetes-validate", "--strict", MANIFEST]
     result = subprocess.run(validate, capture_output=True, text=True, check=True)
-    assert result.stdout.count(" passed for resource ") == 3
+    assert result.stdout.count(" passed for resource ") == 2
 
 
 def test_systemd_accepts_the_unit(tmp_path):
@@ -86,8 +86,8 @@ def test_the_units_command_serves_the_stack(tmp_path):
         assert best(channel, "recieve") == "receive"
 
 
-def test_the_images_command_needs_tls_and_the_token(tmp_path):
-    folder = tmp_path / "run/secrets/spelld"
+def make_secrets(folder):
+    """Writes a token, a key and a certificate, and returns a client's trust in that."""
     write(folder / "token", TOKEN + "\n")
     subprocess.run(
         shlex.split(
@@ -97,7 +97,11 @@ def test_the_images_command_needs_tls_and_the_token(tmp_path):
         cwd=folder,
         check=True,
     )
-    trust = grpc.ssl_channel_credentials((folder / "tls.crt").read_bytes())
+    return grpc.ssl_channel_credentials((folder / "tls.crt").read_bytes())
+
+
+def test_the_images_command_needs_tls_and_the_token(tmp_path):
+    trust = make_secrets(tmp_path / "run/secrets/spelld")
     with (
         daemon_under(tmp_path, json.loads(line_after("CMD", DOCKERFILE))) as spelld,
         grpc.secure_channel(spelld.address, trust) as channel,
@@ -115,6 +119,11 @@ def project(volume, version, products):
         (volume / "products.txt").symlink_to("..data/products.txt")
 
 
+def health_address(spelld):
+    lines = (line for line in spelld.process.stderr if "health checks on" in line)
+    return re.search(r"127\.0\.0\.1:\d+", next(lines))[0]
+
+
 def test_the_pods_command_passes_its_probes_and_follows_its_volume(tmp_path):
     deployment, *_ = yaml.safe_load_all(MANIFEST.read_text())
     (container,) = deployment["spec"]["template"]["spec"]["containers"]
@@ -122,21 +131,22 @@ def test_the_pods_command_passes_its_probes_and_follows_its_volume(tmp_path):
         mount["name"]: tmp_path / mount["mountPath"].lstrip("/")
         for mount in container["volumeMounts"]
     }
-    write(mounts["token"] / "token", TOKEN)
-    # As the Secret's defaultMode and the pod's fsGroup leave it.
-    (mounts["token"] / "token").chmod(0o440)
+    trust = make_secrets(mounts["secrets"])
     project(mounts["dictionaries"], 1, "zorblax\n")
 
     with (
-        daemon_under(tmp_path, container["args"]) as spelld,
-        grpc.insecure_channel(spelld.address) as channel,
+        daemon_under(tmp_path, container["args"], stderr=subprocess.PIPE) as spelld,
+        grpc.secure_channel(spelld.address, trust) as channel,
+        grpc.insecure_channel(health_address(spelld)) as kubelet,
     ):
         for kind in ["startup", "readiness", "liveness"]:
             probe = container[f"{kind}Probe"]["grpc"]
-            assert f"--listen=0.0.0.0:{probe['port']}" in container["args"]
+            assert f"--health-listen=0.0.0.0:{probe['port']}" in container["args"]
             request = HealthCheckRequest(service=probe.get("service"))
-            health = HealthStub(channel).Check(request)
+            health = HealthStub(kubelet).Check(request)
             assert health.status == HealthCheckResponse.SERVING
+        with pytest.raises(grpc.RpcError, match="UNIMPLEMENTED"):
+            best(kubelet, "teh", token=TOKEN)
         assert_needs_token(channel)
         assert best(channel, "zorblx", token=TOKEN) == "zorblax"
         project(mounts["dictionaries"], 2, "zorblax\nquuxinator\n")
