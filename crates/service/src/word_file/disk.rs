@@ -10,7 +10,6 @@ use std::os::unix::fs::{DirBuilderExt, FileExt, MetadataExt, fchown};
 use std::path::{Path, PathBuf};
 
 use spelld_watch::Stamp;
-use tempfile::NamedTempFile;
 
 use super::rows::is_utf8;
 
@@ -97,7 +96,13 @@ impl Locked {
 
     /// Puts a new file with this content in its place, unless it has changed since `read`.
     pub fn replace(&mut self, read: Option<Stamp>, content: &[u8]) -> io::Result<()> {
-        let mut draft = NamedTempFile::new_in(self.path.parent().unwrap_or(&self.path))?;
+        // The lock's holder alone drafts, so one name serves, and crashes leave no heap of them.
+        let name = self.path.with_added_extension("spelld-draft");
+        let _ = fs::remove_file(&name);
+        let mut draft = tempfile::Builder::new()
+            .prefix(name.file_name().unwrap_or_default())
+            .rand_bytes(0)
+            .tempfile_in(self.path.parent().unwrap_or(&self.path))?;
         let old = self.file.metadata()?;
         // Only root may give a file away, and only a member may choose its group.
         let _ = fchown(&draft, Some(old.uid()), Some(old.gid()));
