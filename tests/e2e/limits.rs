@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use http_body_util::BodyExt;
+use hyper_util::rt::TokioExecutor;
 use serde_json::json;
 use spelld_proto::speller_service_client::SpellerServiceClient;
 use spelld_proto::{CheckRequest, CorrectBatchRequest, EvaluateRequest, FixStreamRequest};
@@ -234,6 +236,9 @@ async fn silent_and_stalled_clients_are_dropped_but_a_resting_stream_is_not() {
     let mut client = daemon.client().await;
     let mut replies = client.fix_stream(records).await.unwrap().into_inner();
 
+    let mut occasional = daemon.client().await;
+    occasional.correct(request("teh", None)).await.unwrap();
+
     let mut stalled = Vec::new();
     let preface_and_settings = "PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n\0\0\0\x04\0\0\0\0\0";
     let whole_request = "GET / HTTP/1.1\r\nhost: localhost\r\n\r\n";
@@ -257,6 +262,39 @@ async fn silent_and_stalled_clients_are_dropped_but_a_resting_stream_is_not() {
 
     sender.send(FixStreamRequest::default()).await.unwrap();
     assert!(replies.message().await.unwrap().is_some());
+    occasional.correct(request("teh", None)).await.unwrap();
+}
+
+#[tokio::test]
+async fn a_client_that_leaves_a_large_reply_unread_loses_its_connection() {
+    let sandbox = Sandbox::new();
+    let daemon = sandbox.serve("--idle-timeout 1 --max-calls 1");
+    let mut builder = hyper_util::client::legacy::Client::builder(TokioExecutor::new());
+    let http = builder
+        .http2_only(true)
+        .http2_initial_stream_window_size(1_024)
+        .build_http();
+    let body = json!({"text": " ".repeat(100_000)}).to_string();
+    let fix = http::Request::post(format!(
+        "{}/spelld.v1.SpellerService/Fix",
+        daemon.address.uri()
+    ));
+    let unread = http
+        .request(fix.header(JSON.0, JSON.1).body(body).unwrap())
+        .await
+        .unwrap();
+    assert_eq!(unread.status(), 200);
+
+    eventually(async || {
+        daemon
+            .client()
+            .await
+            .correct(request("teh", None))
+            .await
+            .ok()
+    })
+    .await;
+    unread.into_body().collect().await.unwrap_err();
 }
 
 #[tokio::test]

@@ -18,6 +18,8 @@ const LIGHT_DISTANCE: u32 = 2;
 const LIGHT_SUGGESTIONS: u32 = 20;
 /// Roughly how many times the work is multiplied past either of those.
 const WIDE_SEARCH_COST: usize = 16;
+/// A reply takes memory in proportion to its suggestions.
+const USUAL_SUGGESTIONS: u32 = 5;
 
 /// In multiples of the largest light request: 64 KiB of text.
 const MEDIUM_LOAD: usize = 64;
@@ -82,7 +84,12 @@ impl Weight {
         let is_wide = options.max_distance > Some(LIGHT_DISTANCE)
             || options.limit > LIGHT_SUGGESTIONS
             || options.parameters.contains_key(ALIASES_PARAMETER);
-        let cost = if is_wide { WIDE_SEARCH_COST } else { 1 };
+        let reply_cost = (options.limit / USUAL_SUGGESTIONS) as usize;
+        let cost = if is_wide {
+            WIDE_SEARCH_COST.max(reply_cost)
+        } else {
+            1
+        };
         let weight = Self::of_size(size.saturating_mul(cost), light_size);
         if is_wide || !options.extra_words.is_empty() {
             return weight.max(Self::Medium);

@@ -3,8 +3,8 @@
 //! Handing work to another thread costs more than correcting a word, so light work runs on the
 //! async worker that read the request. The rest runs on low-priority threads, so that the kernel
 //! hands a core to a correction when one arrives, and is told to stop when its call is dropped.
-//! Each weight has a lane of its own, with a turn for each core: a paragraph never waits behind a
-//! book, and only so many books are in memory at once.
+//! Each weight has a lane of its own, with a few turns: a paragraph never waits behind a book,
+//! and only so many books are in memory at once.
 
 use std::num::NonZero;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -24,12 +24,15 @@ use crate::weight::Weight;
 const MEDIUM_NICENESS: i32 = 5;
 /// A tenth.
 const BULK_NICENESS: i32 = 10;
+/// The largest replies hold ten million suggestions each.
+const HUGE_AT_ONCE: usize = 4;
 /// More wait their turn: enough low-priority threads would outweigh the others after all.
 const EVALUATIONS_AT_ONCE: usize = 4;
 
-static MEDIUM: LazyLock<Lane> = LazyLock::new(|| Lane::new("medium", MEDIUM_NICENESS));
-static LARGE: LazyLock<Lane> = LazyLock::new(|| Lane::new("large", BULK_NICENESS));
-static HUGE: LazyLock<Lane> = LazyLock::new(|| Lane::new("huge", BULK_NICENESS));
+static MEDIUM: LazyLock<Lane> = LazyLock::new(|| Lane::new("medium", MEDIUM_NICENESS, cores()));
+static LARGE: LazyLock<Lane> = LazyLock::new(|| Lane::new("large", BULK_NICENESS, cores()));
+static HUGE: LazyLock<Lane> =
+    LazyLock::new(|| Lane::new("huge", BULK_NICENESS, cores().min(HUGE_AT_ONCE)));
 static EVALUATION_TURNS: Semaphore = Semaphore::const_new(EVALUATIONS_AT_ONCE);
 
 /// Work that polls whether it is still wanted.
@@ -43,16 +46,15 @@ struct Lane {
 }
 
 impl Lane {
-    fn new(name: &str, niceness: i32) -> Self {
-        let cores = available_parallelism().map_or(1, NonZero::get);
+    fn new(name: &str, niceness: i32, turns: usize) -> Self {
         let threads = runtime::Builder::new_current_thread()
             .thread_name(name)
-            .max_blocking_threads(cores)
+            .max_blocking_threads(turns)
             .on_thread_start(move || lower_priority(niceness))
             .build()
             .expect("a runtime without drivers asks nothing of the system");
         Self {
-            turns: Semaphore::new(cores),
+            turns: Semaphore::new(turns),
             threads,
         }
     }
@@ -104,6 +106,10 @@ async fn run_on<T: Send + 'static>(threads: &Handle, job: impl Job<T>) -> Result
     let wanted = Arc::clone(&waiting.0);
     let running = threads.spawn_blocking(move || job(&|| wanted.load(Ordering::Relaxed)));
     Ok(running.await.map_err(failed)??)
+}
+
+fn cores() -> usize {
+    available_parallelism().map_or(1, NonZero::get)
 }
 
 fn failed<Panic>(_: Panic) -> Status {
@@ -162,8 +168,8 @@ mod tests {
 
     #[tokio::test]
     async fn a_full_lane_holds_up_only_its_own_weight() {
-        let cores = u32::try_from(HUGE.turns.available_permits()).unwrap();
-        let every_turn = HUGE.turns.acquire_many(cores).await;
+        let turns = u32::try_from(HUGE.turns.available_permits()).unwrap();
+        let every_turn = HUGE.turns.acquire_many(turns).await;
         let huge = tokio::spawn(run(Weight::Huge, |_| Ok(())));
         run(Weight::Medium, |_| Ok(())).await.unwrap();
         assert!(!huge.is_finished());
