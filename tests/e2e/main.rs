@@ -18,6 +18,7 @@ mod fix_files;
 mod fix_records;
 mod formats;
 mod harness;
+mod hunspell;
 mod jargon;
 mod layers;
 mod lifecycle;

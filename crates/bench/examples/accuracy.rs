@@ -9,16 +9,15 @@
 //! a word is a miss. The shipped model was fitted on these corpora, so spelld's column comes from
 //! training as the recipe does: each half of the pairs is scored by a model fitted on the other.
 
+#[path = "../benches/common/ispell.rs"]
+mod ispell;
 #[path = "../benches/common/symspell.rs"]
 mod symspell;
 
-use std::collections::HashSet;
-use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 use std::{env, fs};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use spelld_input::{Corpus, Pair, read_corrections};
 use spelld_speller::Dictionary;
 use symspell_rs::{SymSpell, Verbosity};
@@ -47,11 +46,12 @@ fn main() -> Result<()> {
     println!("|---|--:|--:|--:|--:|--:|");
     for ((name, corpus), ours) in COMPARED.iter().zip(&corpora).zip(trained.held_out) {
         let pairs = &corpus.rows;
+        let accuracy = |answers: Vec<_>| ispell::accuracy(pairs.iter().zip(&answers));
         let [spelld, aspell, hunspell, symspell] = [
             [ours.top1.value(), ours.top5.value()],
-            accuracy(pairs, &ask_program(&ASPELL, pairs)?),
-            accuracy(pairs, &ask_program(&HUNSPELL, pairs)?),
-            accuracy(pairs, &ask_symspell(&symspell, pairs)),
+            accuracy(ispell::ask(&ASPELL, pairs)?),
+            accuracy(ispell::ask(&HUNSPELL, pairs)?),
+            accuracy(ask_symspell(&symspell, pairs)),
         ]
         .map(|[top1, top5]| format!("{:.1} / {:.1}", 100.0 * top1, 100.0 * top5));
         let count = pairs.len();
@@ -76,21 +76,6 @@ fn background() -> Result<Vec<Pair>> {
     Ok(read_corrections(rows.concat().as_bytes())?.rows)
 }
 
-/// The shares of `pairs` whose answer is their first suggestion, and among their first five.
-fn accuracy(pairs: &[Pair], suggestions: &[Vec<String>]) -> [f64; 2] {
-    let place = |(pair, words): (&Pair, &Vec<String>)| {
-        // Suggestions that differ in case alone take one place.
-        let mut seen = HashSet::new();
-        let words = words.iter().map(|word| word.to_lowercase());
-        words
-            .filter(|word| seen.insert(word.clone()))
-            .position(|word| word == pair.right.to_lowercase())
-    };
-    let places: Vec<usize> = pairs.iter().zip(suggestions).filter_map(place).collect();
-    [1, 5]
-        .map(|top| places.iter().filter(|&&place| place < top).count() as f64 / pairs.len() as f64)
-}
-
 fn ask_symspell(symspell: &SymSpell, pairs: &[Pair]) -> Vec<Vec<String>> {
     let ask = |pair: &Pair| {
         let word = pair.wrong.to_lowercase();
@@ -110,50 +95,4 @@ fn ask_symspell(symspell: &SymSpell, pairs: &[Pair]) -> Vec<Vec<String>> {
             .collect()
     };
     pairs.iter().map(ask).collect()
-}
-
-/// Speaks Ispell's pipe protocol: after a banner, each line of text gets a line for each of its
-/// words and then an empty one. Suggestions read `& word count offset: first, second`.
-fn ask_program(command: &[&str], pairs: &[Pair]) -> Result<Vec<Vec<String>>> {
-    let program = command[0];
-    let mut input = tempfile::tempfile()?;
-    for pair in pairs {
-        // The caret keeps a word from being read as a command.
-        writeln!(input, "^{}", pair.wrong)?;
-    }
-    input.rewind()?;
-    let output = Command::new(program)
-        .args(&command[1..])
-        .stdin(input)
-        .stderr(Stdio::inherit())
-        .output()
-        .with_context(|| format!("cannot run {program}"))?;
-    ensure!(
-        output.status.success(),
-        "{program} failed: {}",
-        output.status
-    );
-
-    let text = String::from_utf8(output.stdout)?;
-    let lines: Vec<&str> = text.lines().skip(1).collect();
-    let suggestions = |answer: &[&str]| {
-        let lists = answer
-            .iter()
-            .filter_map(|line| line.strip_prefix('&')?.split_once(": "));
-        lists
-            .flat_map(|(_, list)| list.split(", "))
-            .map(String::from)
-            .collect()
-    };
-    let answers: Vec<_> = lines
-        .split_inclusive(|line| line.is_empty())
-        .map(suggestions)
-        .collect();
-    ensure!(
-        answers.len() == pairs.len(),
-        "{program} gave {} answers for {} words",
-        answers.len(),
-        pairs.len()
-    );
-    Ok(answers)
 }

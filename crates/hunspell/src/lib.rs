@@ -83,6 +83,11 @@ impl Hunspell {
         &self.aff.rules
     }
 
+    /// The words of its entries, without their flags.
+    pub fn stems(&self) -> impl Iterator<Item = &str> {
+        self.stems.iter().map(|stem| &*stem.text)
+    }
+
     /// [`Hunspell::expand`] gives no more forms than this.
     pub fn forms(&self) -> usize {
         self.forms

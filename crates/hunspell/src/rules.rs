@@ -166,6 +166,11 @@ impl Rules {
         is_right
     }
 
+    /// Whether a word is right if what stands on each side of `mark` is.
+    pub fn breaks_at(&self, mark: &str) -> bool {
+        self.breaks.iter().any(|at| **at == *mark)
+    }
+
     /// Calls `found` with each way to read `key` as a compound, up to a limit on the work.
     /// `parts_at` gives the parts that start at an offset of the key.
     pub fn compounds<'p, I: Iterator<Item = Part<'p>>>(

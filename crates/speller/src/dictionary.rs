@@ -11,6 +11,7 @@ use spelld_index::{Column, FileReader, FileWriter, FormatError, Index, Strings, 
 use spelld_input::{Entry, Mark};
 
 use crate::case::{self, Case};
+use crate::hunspell::Compounds;
 use crate::language::{Casing, Language};
 use crate::peaks::Peaks;
 use crate::records::{
@@ -20,12 +21,15 @@ use crate::traits::Traits;
 use crate::typo::{Model, SoundIndex};
 use crate::{Bigrams, DictionaryError, RareWords, compile, fold};
 
+const COMPOUNDS: Tag = *b"cmpd";
+/// It is there, and empty, if no one counted the words.
+const GUESSED: Tag = *b"gues";
 const BIGRAMS: Tag = *b"bgrm";
 const RARE: Tag = *b"rare";
 const MODEL: Tag = *b"modl";
 const SOUNDS: Tag = *b"snds";
 /// The optional sections, in the order in which they follow the others.
-const OPTIONAL: [Tag; 5] = [LANGUAGE, BIGRAMS, RARE, MODEL, SOUNDS];
+const OPTIONAL: [Tag; 7] = [LANGUAGE, COMPOUNDS, GUESSED, BIGRAMS, RARE, MODEL, SOUNDS];
 
 static NEUTRAL_MODEL: LazyLock<Model> = LazyLock::new(Model::neutral);
 
@@ -71,12 +75,14 @@ pub struct Dictionary {
     keys: Column<KeyRecord>,
     spellings: Column<SpellingRecord>,
     texts: Strings,
+    compounds: Option<Box<Compounds>>,
     bigrams: Option<Bigrams>,
     rare: Option<RareWords>,
     model: Option<Model>,
     language: Language,
     words: usize,
     flagged_entries: usize,
+    has_guessed_counts: bool,
     /// Stored in a built file, and otherwise derived when first needed.
     sounds: OnceLock<SoundIndex>,
     peaks: OnceLock<Peaks>,
@@ -90,9 +96,12 @@ impl Dictionary {
         Self::open(file.into(), FileReader::open_trusted).expect("a test opens this file")
     }
 
-    /// Loads a word list or a compiled file.
+    /// Loads a word list, a compiled file, or a Hunspell `.dic` with the `.aff` beside it.
     pub fn load(path: &Path) -> Result<Self, DictionaryError> {
-        DictionaryError::reading(path, Self::from_bytes)
+        if Self::is_hunspell(path) {
+            return Self::load_hunspell(path, None, None);
+        }
+        Self::load_alone(path)
     }
 
     /// Takes the content of a word list or of a compiled file.
@@ -150,12 +159,16 @@ impl Dictionary {
         let language = language
             .transpose()
             .map_err(|_| FormatError::Section(LANGUAGE))?;
+        let language: Language = language.unwrap_or_default();
+        let compounds = optional(COMPOUNDS).map(|file| Compounds::open(file, language.casing()));
         let having = |flag| spellings.iter().filter(|record| record.has(flag)).count();
         let flagged = having(SpellingRecord::FLAGGED);
         Ok(Self {
-            language: language.unwrap_or_default(),
+            compounds: compounds.transpose()?.map(Box::new),
+            language,
             words: (keys.len() + having(SpellingRecord::MORE)).saturating_sub(flagged),
             flagged_entries: flagged,
+            has_guessed_counts: optional(GUESSED).is_some(),
             traits: OnceLock::new(),
             has_phrases: OnceLock::new(),
             bigrams: optional(BIGRAMS).map(Bigrams::open).transpose()?,
@@ -172,13 +185,19 @@ impl Dictionary {
     }
 
     /// The same words in `language`. If that pairs letter cases otherwise, they are compiled again,
-    /// and only the model is kept with them.
+    /// and only the model and the compounds are kept with them.
     pub fn with_language(&self, language: &Language) -> Self {
         if language.casing() == self.language.casing() {
             return self.with_sections(&[(LANGUAGE, language.to_string().as_bytes())]);
         }
         let recompiled = Self::from_entries_in(self.entries(), language);
-        let recompiled = recompiled.expect("these entries have been compiled before");
+        let mut recompiled = recompiled.expect("these entries have been compiled before");
+        if let Some(compounds) = &self.compounds {
+            let refolded = compounds
+                .refolded(language.casing())
+                .expect("so have these parts");
+            recompiled = recompiled.with_compounds(&refolded, self.has_guessed_counts);
+        }
         match &self.model {
             Some(model) => recompiled.with_model(model),
             None => recompiled,
@@ -203,6 +222,14 @@ impl Dictionary {
     /// The same words, and these rare ones, which a fix leaves alone.
     pub fn with_rare_words(&self, rare: &RareWords) -> Self {
         self.with_sections(&[(RARE, rare.as_bytes())])
+    }
+
+    pub(crate) fn with_compounds(&self, compounds: &Compounds, has_guessed_counts: bool) -> Self {
+        let guessed = has_guessed_counts.then_some((GUESSED, &[][..]));
+        let sections = [(COMPOUNDS, compounds.as_bytes())]
+            .into_iter()
+            .chain(guessed);
+        self.with_sections(&Vec::from_iter(sections))
     }
 
     fn with_sections(&self, new: &[(Tag, &[u8])]) -> Self {
@@ -231,6 +258,11 @@ impl Dictionary {
         self.model.is_some()
     }
 
+    /// Whether its counts are guesses, as for Hunspell files that came with no frequencies.
+    pub fn has_guessed_counts(&self) -> bool {
+        self.has_guessed_counts
+    }
+
     /// Its language, which may be undetermined.
     pub fn language(&self) -> &Language {
         &self.language
@@ -247,6 +279,11 @@ impl Dictionary {
     /// Whether any key has a space in it.
     pub(crate) fn has_phrases(&self) -> bool {
         *(self.has_phrases).get_or_init(|| self.index.keys().text().contains(' '))
+    }
+
+    /// What it accepts beyond its entries, if it comes from Hunspell files.
+    pub(crate) fn compounds(&self) -> Option<&Compounds> {
+        self.compounds.as_deref()
     }
 
     /// Which words follow which, if the dictionary says.
@@ -293,6 +330,9 @@ impl Dictionary {
         self.sounds().warm();
         self.index.warm_starts();
         self.peaks();
+        if let Some(compounds) = &self.compounds {
+            compounds.warm(self);
+        }
     }
 
     /// A word in one case and one normal form, as search compares it.

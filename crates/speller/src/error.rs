@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use spelld_hunspell::HunspellError;
 use spelld_index::FormatError;
 use spelld_input::InputError;
 
@@ -24,6 +25,18 @@ pub enum DictionaryError {
     /// The word list is malformed or empty.
     #[error(transparent)]
     WordList(#[from] InputError),
+    /// The Hunspell dictionary is malformed, or too productive.
+    #[error(transparent)]
+    Hunspell(#[from] HunspellError),
+    /// A `.dic` has affix flags, but nothing beside it says what they mean.
+    #[error("its words have affix flags, but {} is missing", .0.display())]
+    NoAff(PathBuf),
+    /// A Hunspell dictionary was named by another file.
+    #[error("name a Hunspell dictionary by its .dic file, with the .aff beside it")]
+    NotDic,
+    /// A list of frequencies is only words.
+    #[error("no word has a count")]
+    NoCounts,
     /// The compiled file is damaged, or from a later release.
     #[error(transparent)]
     Format(#[from] FormatError),
@@ -63,9 +76,13 @@ impl DictionaryError {
     ) -> Result<T, Self> {
         // Read, not mapped: a mapped file that is overwritten kills the process.
         let parsed = std::fs::read(path).map_err(Into::into).and_then(parse);
-        parsed.map_err(|cause| Self::InFile {
+        parsed.map_err(|cause| cause.in_file(path))
+    }
+
+    pub(crate) fn in_file(self, path: &Path) -> Self {
+        Self::InFile {
             path: path.into(),
-            cause: cause.into(),
-        })
+            cause: self.into(),
+        }
     }
 }

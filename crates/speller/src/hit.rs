@@ -12,6 +12,8 @@ pub struct Hit<'a> {
     pub id: u32,
     /// A bit for each of its first spellings, set if a higher layer flags it.
     pub hidden: u32,
+    /// The spelling of a word that the layer allows but does not list. It has no id.
+    pub compound: Option<&'a String>,
     pub candidate: Candidate<'a>,
 }
 
@@ -38,8 +40,18 @@ impl<'a> Hit<'a> {
     pub fn spellings(&self) -> impl Iterator<Item = Spelling<'a>> + use<'a> {
         let hidden = self.hidden;
         let is_shown = move |nth: u32| hidden.unbounded_shr(nth) & 1 == 0;
-        let numbered = (0..).zip(self.layer.spellings(self.id));
-        numbered.filter_map(move |(nth, spelling)| is_shown(nth).then_some(spelling))
+        let listed = self
+            .compound
+            .is_none()
+            .then(|| self.layer.spellings(self.id));
+        let numbered = (0..).zip(listed.into_iter().flatten());
+        let shown = numbered.filter_map(move |(nth, spelling)| is_shown(nth).then_some(spelling));
+        shown.chain(self.compound.map(|text| Spelling {
+            text,
+            count: 0,
+            never_suggest: false,
+            keep_case: false,
+        }))
     }
 }
 

@@ -14,6 +14,7 @@ use spelld_plugin::Candidate;
 
 use crate::dictionary::{Dictionary, Flagged, Spelling};
 use crate::hit::Hit;
+use crate::hunspell::Compounds;
 use crate::language::{Casing, Language};
 use crate::lexicon::Word;
 use crate::{case, fold};
@@ -178,6 +179,16 @@ impl Layers {
         self.all.iter().filter(|layer| layer.words() > 0)
     }
 
+    /// The layers that accept more than they list.
+    pub(crate) fn compounds(&self) -> impl Iterator<Item = (&Dictionary, &Compounds)> {
+        (self.all.iter()).filter_map(|layer| Some((&**layer, layer.compounds()?)))
+    }
+
+    /// Whether any layer has `key`, if only to flag it.
+    pub(crate) fn is_listed(&self, key: &str) -> bool {
+        self.having(key).next().is_some()
+    }
+
     /// Whether any layer flags a phrase that starts with the word `key`.
     pub(crate) fn flags_phrase_from(&self, key: &str) -> bool {
         (self.all.iter()).any(|layer| layer.traits().starts_flagged_phrase(key))
@@ -212,6 +223,14 @@ impl Layers {
 
     /// Judges the normalised word `typed`, whose key is `key`.
     pub(crate) fn standing(&self, typed: &str, key: &str) -> Standing<'_> {
+        match self.listed_standing(typed, key) {
+            Standing::Unknown if self.derives(typed) => Standing::Right,
+            listed => listed,
+        }
+    }
+
+    /// As [`Layers::standing`], by the entries alone.
+    pub(crate) fn listed_standing(&self, typed: &str, key: &str) -> Standing<'_> {
         let mut flagged = Vec::new();
         for (layer, id) in self.having(key) {
             for entry in layer.flagged(id) {
@@ -249,6 +268,7 @@ impl Layers {
             layer,
             id,
             hidden: 0,
+            compound: None,
             candidate: Candidate::new(layer.index().keys().get(id), edits, log_frequency),
         };
         match &self.all[layer.height + 1..] {

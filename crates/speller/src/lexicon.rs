@@ -35,9 +35,12 @@ impl Speller {
         })
     }
 
-    /// Whether `word` is an entry, case aside.
+    /// Whether `word` is an entry or a compound, case aside.
     pub fn knows_in_any_case(&self, word: &str) -> bool {
-        checked(word).is_ok_and(|word| !self.layers.accepted(&self.layers.fold(&word)).is_empty())
+        checked(word).is_ok_and(|word| {
+            let key = self.layers.fold(&word);
+            !self.layers.accepted(&key).is_empty() || self.layers.derives_in_any_case(&key)
+        })
     }
 
     /// Whether `word` is one of the dictionary's rare words: not accepted, but real.

@@ -14,6 +14,7 @@ mod error;
 mod fold;
 mod hashed;
 mod hit;
+mod hunspell;
 mod language;
 mod layers;
 mod lexicon;

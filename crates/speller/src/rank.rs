@@ -15,20 +15,19 @@ pub const USUAL_BOUND: u8 = 2;
 const FEW: usize = 2;
 
 /// The best candidates for `key`, best first: enough to fill the limit, where there are as many.
+/// The `unlisted` words compete with those that the search finds.
 pub fn by_metric<'a>(
     layers: &'a Layers,
     scorer: &dyn Scorer,
     key: &str,
+    unlisted: &[Hit<'a>],
     settings: &Settings,
 ) -> Result<Vec<Ranked<'a>>, ScoreError> {
     let wanted = settings.limit;
     let within = |bound| {
-        best(
-            scorer,
-            key,
-            &layers.search(key, Reach::within(bound, settings.edits())),
-            wanted,
-        )
+        let mut hits = layers.search(key, Reach::within(bound, settings.edits()));
+        hits.extend((unlisted.iter()).filter(|hit| hit.candidate.edits() <= u32::from(bound)));
+        best(scorer, key, &hits, wanted)
     };
     let mut bound = settings
         .max_distance

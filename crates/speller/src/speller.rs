@@ -13,6 +13,7 @@ use crate::case::{self, Case};
 use crate::dictionary::{Dictionary, Flagged, Spelling};
 use crate::fold::{CURLY_APOSTROPHES, LengthError, checked};
 use crate::hit::{Hit, Ranked};
+use crate::hunspell::Compound;
 use crate::layers::{Layers, Standing};
 use crate::{DictionaryError, rank, typo};
 
@@ -180,7 +181,11 @@ impl Speller {
                 text,
                 replacement: Some(replacement),
             }) => Vec::from_iter(self.replacement(&typed, text, replacement)),
-            _ => self.spell(&self.rank(&typed, &key, known)?, &typed),
+            _ => {
+                let compounds = self.compounds_near(&typed, &key);
+                let unlisted: Vec<_> = compounds.iter().map(Compound::hit).collect();
+                self.spell(&self.rank(&typed, &key, known, &unlisted)?, &typed)
+            }
         };
         if !known {
             // `Bill` may be flagged while `bill` is not.
@@ -195,10 +200,14 @@ impl Speller {
         typed: &str,
         key: &'a str,
         known: bool,
+        unlisted: &[Hit<'a>],
     ) -> Result<Vec<Ranked<'a>>, ScoreError> {
+        let Self {
+            layers, settings, ..
+        } = self;
         match &self.scorer {
-            Some(scorer) => rank::by_metric(&self.layers, &**scorer, key, &self.settings),
-            None => Ok(typo::rank(&self.layers, typed, key, known, &self.settings)),
+            Some(scorer) => rank::by_metric(layers, &**scorer, key, unlisted, settings),
+            None => Ok(typo::rank(layers, typed, key, known, unlisted, settings)),
         }
     }
 

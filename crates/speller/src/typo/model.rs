@@ -45,10 +45,30 @@ impl Model {
 
     /// The model of a dictionary that has none: frequency against language-neutral costs.
     pub fn neutral() -> Self {
+        let mut ranking = Self::neutral_ranking();
+        // What holds for German, Russian and English alike. Training finds its own.
+        let refinements: [f32; FEATURES] = transmute!(Features {
+            neutral_cost: 0.15,
+            // There is one way to leave a letter out, and many to put a wrong one in.
+            dropped: 1.0,
+            added: -0.5,
+            letters_only_typed: -0.5,
+            doubled_letters: 0.5,
+            letters_only_meant: -0.25,
+            same_first_letter: 0.5,
+            same_last_letter: 0.5,
+            same_skeleton: -0.5,
+            name_typed_in_lower_case: -0.5,
+            name_typed_with_capital: 0.5,
+            ..Features::new_zeroed()
+        });
+        for (weight, refinement) in ranking.direct.iter_mut().zip(refinements) {
+            *weight += refinement;
+        }
         Self::new(
             &RewriteCounts::default(),
             &Self::neutral_shortlist(),
-            &Self::neutral_ranking(),
+            &ranking,
         )
     }
 

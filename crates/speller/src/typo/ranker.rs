@@ -33,11 +33,13 @@ struct Ranker<'a, 'm> {
 }
 
 /// The best choices for the normalised `word`, whose key is `key`, best first.
+/// The `unlisted` words compete with those that the searches find.
 pub fn rank<'a>(
     layers: &'a Layers,
     word: &str,
     key: &'a str,
     known: bool,
+    unlisted: &[Hit<'a>],
     settings: &Settings,
 ) -> Vec<Ranked<'a>> {
     let model = layers.base().model();
@@ -54,6 +56,9 @@ pub fn rank<'a>(
     if settings.max_distance != Some(0) {
         splits(layers, key).for_each(|pair| ranker.add(pair));
     }
+    unlisted
+        .iter()
+        .for_each(|&hit| ranker.add(Choice::word(hit)));
     for round in rounds(key, settings.max_distance) {
         if ranker.lead() <= round.convincing_lead {
             let mut hits = round.source.hits(layers, &ranker.typed, settings.edits());
@@ -119,7 +124,10 @@ impl<'a> Ranker<'a, '_> {
     }
 
     fn finish(mut self, known: bool, limit: usize) -> Vec<Ranked<'a>> {
-        let is_same_key = |choice: &Choice<'_>| choice.hit.candidate.edits() == 0;
+        // Many a slip is some compound but for its case.
+        let is_same_key = |choice: &Choice<'_>| {
+            choice.hit.candidate.edits() == 0 && (known || choice.hit.compound.is_none())
+        };
         let sure = self
             .scored
             .iter()
