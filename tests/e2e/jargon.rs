@@ -13,9 +13,9 @@ fn code_is_quiet_but_for_its_typos() {
     let code = "/// Retruns teh mutex's iterators, writting nothing.
         pub async fn recieve_buf(qz: &mut usize) -> impl Iterator { getfilename(stdin) }
         elif isinstance(kwargs, dict): raise ValueError('seperate adn')
-        #ifndef NO_XQ
-        typedef const struct sockaddr *parseHeadr;";
-    let typos = "Retruns teh writting recieve seperate adn Headr";
+        #if WSGI_XQ > MAX_LENGHT + rxqsz
+        typedef const struct sockaddr *parseHeadr, *alloctor, selfs;";
+    let typos = "Retruns teh writting recieve seperate adn LENGHT Headr alloctor selfs";
     assert_eq!(unknown("code", code).join(" "), typos);
 }
 

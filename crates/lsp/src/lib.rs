@@ -30,6 +30,9 @@ const NAME: &str = "spelld";
 pub trait Checker: Send + Sync {
     /// The error is shown to the user, and the request is tried again later.
     fn check(&self, request: CheckRequest) -> Result<CheckResponse, String>;
+
+    /// The user's own word list has changed. A checker that reads it too must read it again.
+    fn reload(&self);
 }
 
 /// Why a session did not end as the protocol asks.

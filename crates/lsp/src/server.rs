@@ -8,9 +8,9 @@ use std::time::Duration;
 use crossbeam_channel::{Sender, select_biased, tick, unbounded};
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, RequestId, Response};
 use lsp_types::{
-    CodeActionParams, Diagnostic, DidChangeTextDocumentParams, DidCloseTextDocumentParams,
-    DidOpenTextDocumentParams, LspNotificationMethod, LspRequestMethod, MessageType,
-    PublishDiagnosticsNotification, PublishDiagnosticsParams, ShowMessageNotification,
+    CodeActionKind, CodeActionParams, Diagnostic, DidChangeTextDocumentParams,
+    DidCloseTextDocumentParams, DidOpenTextDocumentParams, LspNotificationMethod, LspRequestMethod,
+    MessageType, PublishDiagnosticsNotification, PublishDiagnosticsParams, ShowMessageNotification,
     ShowMessageParams, Uri,
 };
 use serde::de::DeserializeOwned;
@@ -218,10 +218,17 @@ impl Server {
         self.is_checking = true;
         let (uri, revision) = (open.document.uri.clone(), open.revision);
         let snapshot = self.snapshot(&self.open[&uri]);
-        let _ = self.checks.send(Box::new(move || Done::Check {
-            uri,
-            revision,
-            outcome: (snapshot.findings()).map(|findings| snapshot.diagnostics(&findings)),
+        let must_reload = self.lists.mine_has_changed();
+        let _ = self.checks.send(Box::new(move || {
+            if must_reload {
+                snapshot.checker.reload();
+            }
+            let outcome = (snapshot.findings()).map(|findings| snapshot.diagnostics(&findings));
+            Done::Check {
+                uri,
+                revision,
+                outcome,
+            }
         }));
     }
 
@@ -266,8 +273,7 @@ impl Server {
 
     fn start_actions(&mut self, id: RequestId, params: CodeActionParams) {
         let only = params.context.only;
-        let is_wanted =
-            only.is_none_or(|kinds| kinds.contains(&lsp_types::CodeActionKind::QuickFix));
+        let is_wanted = only.is_none_or(|kinds| kinds.contains(&CodeActionKind::QuickFix));
         let (true, Some(open)) = (is_wanted, self.open.get(&params.text_document.uri)) else {
             return self.send(Response::new_ok(id, Value::Array(Vec::new())));
         };

@@ -15,6 +15,8 @@ type Stamp = Option<(u64, SystemTime)>;
 
 pub struct WordLists {
     mine: WordFile,
+    /// As of the last [`Self::mine_has_changed`].
+    mine_stamp: Stamp,
     workspace_folders: Vec<PathBuf>,
     /// The user's words and a project's together, by the path of the project's list.
     loaded: HashMap<Option<PathBuf>, (Vec<Stamp>, Arc<ExtraWords>)>,
@@ -24,8 +26,10 @@ pub struct WordLists {
 impl WordLists {
     pub fn new(session: &Session) -> Self {
         let settings = &session.settings;
+        let mine = WordFile::of(&settings.state_dir, &settings.options.dictionary);
         Self {
-            mine: WordFile::of(&settings.state_dir, &settings.options.dictionary),
+            mine_stamp: stamp(&mine),
+            mine,
             workspace_folders: session.workspace_folders.clone(),
             loaded: HashMap::new(),
             troubles: Vec::new(),
@@ -51,6 +55,12 @@ impl WordLists {
         let words = Arc::new(ExtraWords::new(words));
         self.loaded.insert(key, (stamps, Arc::clone(&words)));
         words
+    }
+
+    /// Whether the user's own list has changed since this was last asked.
+    pub fn mine_has_changed(&mut self) -> bool {
+        let now = stamp(&self.mine);
+        std::mem::replace(&mut self.mine_stamp, now) != now
     }
 
     /// Why lists could not be read, since this was last asked.

@@ -1,22 +1,30 @@
 //! The words of programmers, which no dictionary of a language has.
 //!
 //! In Markdown, a listed term of the trade is no finding. In code, neither is a keyword or a usual
-//! abbreviation, a short word outside a sentence, nor words run together (`getfilename`). The last
-//! rule would also pass `writting`, so it holds only for what is near no entry.
+//! abbreviation, nor a short word outside a sentence. Neither is what looks coined: words run together
+//! (`getfilename`), capitals (`WSGI`) or consonants (`rxqsz`). That would also pass `writting` and
+//! `LENGHT`, so it holds only for what is near no entry or term.
 
 use std::cell::RefCell;
 use std::sync::LazyLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spelld_speller::{APOSTROPHES, Case, Settings, Speller};
+use spelld_speller::{APOSTROPHES, Case, Dictionary, Settings, Speller};
 
 use crate::caution::has_function_word;
-use crate::tokens::{Format, Gap, Kind, Token};
+use crate::tokens::{Format, Gap, Kind, Token, is_all_consonants};
 
 type Terms = LazyLock<FxHashSet<&'static str>>;
 
 static TERMS: Terms = LazyLock::new(|| read(include_str!("../terms/terms.txt")));
 static IDENTIFIERS: Terms = LazyLock::new(|| read(include_str!("../terms/identifiers.txt")));
+
+/// The terms as a dictionary, to search for those near a word.
+static TERM_SPELLER: LazyLock<Speller> = LazyLock::new(|| {
+    let list = Vec::from_iter(TERMS.iter().copied()).join("\n");
+    let terms = Dictionary::from_bytes(list.into()).expect("the terms make a word list");
+    Speller::typo(terms, Settings::default())
+});
 
 /// Most shorter strings are some abbreviation.
 const SHORTEST_WORD: usize = 4;
@@ -37,8 +45,8 @@ pub struct Jargon<'a> {
     speller: &'a Speller,
     text: &'a str,
     format: Format,
-    /// Whether each word met so far is a compound, which takes a search to tell.
-    compounds: RefCell<FxHashMap<String, bool>>,
+    /// Whether each word met so far is near an entry, which takes a search to tell.
+    nearness: RefCell<FxHashMap<String, bool>>,
 }
 
 impl<'a> Jargon<'a> {
@@ -47,7 +55,7 @@ impl<'a> Jargon<'a> {
             speller,
             text,
             format,
-            compounds: RefCell::default(),
+            nearness: RefCell::default(),
         }
     }
 
@@ -67,19 +75,23 @@ impl<'a> Jargon<'a> {
         if self.format != Format::Code || !word.is_ascii() {
             return false;
         }
+        let is_capitals = Case::of(typed) == Case::Upper;
         if word.len() < SHORTEST_WORD {
             let is_in_sentence = (sentence.get(at + 1))
                 .is_some_and(|next| next.gap == Gap::Space && next.kind == Kind::Word);
-            return Case::of(typed) == Case::Upper || !is_in_sentence && !self.is_swap(word);
+            return is_capitals || !is_in_sentence && !self.is_swap(word);
         }
-        self.is_compound(word)
+        let looks_coined = is_capitals || is_all_consonants(word) || self.is_compound(word);
+        looks_coined && !self.is_near_an_entry(word)
     }
 
     fn is_listed(&self, word: &str) -> bool {
         let has = |word| {
             TERMS.contains(word) || self.format == Format::Code && IDENTIFIERS.contains(word)
         };
-        has(word) || word.strip_suffix('s').is_some_and(has)
+        // The dictionary has the plurals of its own words: `selfs` is none.
+        let has_plural = |stem| has(stem) && !self.speller.knows(stem);
+        has(word) || word.strip_suffix('s').is_some_and(has_plural)
     }
 
     /// Whether it is one of the commonest words with two letters swapped, as `teh` is.
@@ -96,15 +108,8 @@ impl<'a> Jargon<'a> {
     }
 
     fn is_compound(&self, word: &str) -> bool {
-        if let Some(&known) = self.compounds.borrow().get(word) {
-            return known;
-        }
         let mut rests = HEADS.iter().filter_map(|head| word.strip_prefix(head));
-        let splits =
-            self.splits(word, MOST_PIECES) || rests.any(|rest| self.splits(rest, MOST_PIECES - 1));
-        let is_compound = splits && !self.is_near_an_entry(word);
-        (self.compounds.borrow_mut()).insert(word.to_owned(), is_compound);
-        is_compound
+        self.splits(word, MOST_PIECES) || rests.any(|rest| self.splits(rest, MOST_PIECES - 1))
     }
 
     /// Whether `word` is at most this many `pieces`, each an entry or a term, and perhaps a tail.
@@ -118,14 +123,19 @@ impl<'a> Jargon<'a> {
     }
 
     fn is_near_an_entry(&self, word: &str) -> bool {
-        let settings = Settings {
-            max_distance: Some(if word.len() < LONG_WORD { 1 } else { 2 }),
-            ..Settings::default()
+        let has_near = |speller: &Speller| {
+            let settings = Settings {
+                max_distance: Some(if word.len() < LONG_WORD { 1 } else { 2 }),
+                ..Settings::default()
+            };
+            let correction = speller.clone().with_settings(settings).correct(word);
+            correction.is_ok_and(|correction| {
+                let mut suggestions = correction.suggestions.iter();
+                suggestions.any(|suggestion| !suggestion.word.contains([' ', '-']))
+            })
         };
-        let correction = self.speller.clone().with_settings(settings).correct(word);
-        correction.is_ok_and(|correction| {
-            let mut suggestions = correction.suggestions.iter();
-            suggestions.any(|suggestion| !suggestion.word.contains([' ', '-']))
-        })
+        let search = || has_near(self.speller) || has_near(&TERM_SPELLER);
+        let mut nearness = self.nearness.borrow_mut();
+        *nearness.entry(word.to_owned()).or_insert_with(search)
     }
 }

@@ -65,4 +65,10 @@ impl Checker for Backend {
         }
         Backend::check(self, request).map_err(|error| format!("{error:#}"))
     }
+
+    fn reload(&self) {
+        if let Self::InProcess(service) = self {
+            service.reload();
+        }
+    }
 }

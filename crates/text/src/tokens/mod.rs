@@ -15,6 +15,8 @@ mod words;
 
 use std::ops::Range;
 
+pub(crate) use chars::is_all_consonants;
+
 /// What kind of text it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Format {
