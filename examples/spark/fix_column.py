@@ -44,3 +44,4 @@ if (column, "string") not in table.dtypes:
 schema = StructType([*table.schema, StructField("spelld_error", StringType())])
 fixed = spark.createDataFrame(table.rdd.mapPartitions(fix_partition), schema)
 fixed.write.json(destination, ignoreNullFields=False)
+spark.stop()

@@ -15,7 +15,8 @@ from stall import Stall
 
 PARTITIONS = 4
 ROWS_EACH = 1500
-BAD_ID = 7
+# Late in its partition, so that a stalled stream has answered many records before it.
+BAD_ID = 5000
 PHRASES = [
     "we recieve teh parcel",
     "the delivry was late",
