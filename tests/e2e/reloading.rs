@@ -181,3 +181,24 @@ async fn a_loss_of_over_a_tenth_is_held_until_a_reload_is_asked_for() {
     calls.await_word("fifth").await;
     eventually("no problem", async || calls.info().await.problem.is_empty()).await;
 }
+
+#[test]
+fn a_hunspell_source_follows_its_affix_file_and_its_compounds_can_be_hidden() {
+    let sandbox = Sandbox::new();
+    sandbox.write("x.dic", "2\nrain/C\ncoat/C\n");
+    sandbox.write("x.aff", "SET UTF-8\n");
+    let daemon = sandbox.serve("--state-dir state --dictionary x=x.dic");
+    let remote = format!("--server {}", daemon.address);
+    let is_known = || {
+        let reply = sandbox.succeeds(&format!("correct raincoat --json --use x {remote}"));
+        reply.contains("\"known\":true")
+    };
+    assert!(!is_known());
+    sandbox.write("x.aff", "SET UTF-8\nCOMPOUNDFLAG C\n");
+    sandbox.succeeds(&format!("reload --state-dir state {remote}"));
+    assert!(is_known());
+    sandbox.succeeds(&format!(
+        "words remove raincoat --use x --state-dir state {remote}"
+    ));
+    assert!(!is_known());
+}

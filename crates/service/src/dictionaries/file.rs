@@ -74,7 +74,7 @@ impl SourceFile {
 
     pub fn follow(&self, watch: &Watch) {
         if self.is_reloadable {
-            (files_of(&self.path).iter()).for_each(|file| watch.follow_file(file));
+            (Dictionary::files_of(&self.path).iter()).for_each(|file| watch.follow_file(file));
         }
     }
 
@@ -105,8 +105,8 @@ impl SourceFile {
             let is_closed = |file: &PathBuf| {
                 watch.is_none_or(|watch| watch.is_closed_within(file, SETTLING_TIME))
             };
-            let is_at_rest =
-                files_of(&self.path).iter().all(is_closed) && stamps(&self.path) == seen;
+            let is_at_rest = Dictionary::files_of(&self.path).iter().all(is_closed)
+                && stamps(&self.path) == seen;
             (is_at_rest.then_some(())).ok_or_else(|| Problem::BeingWritten(self.path.clone()))
         };
         // Until a content is judged, every look tries again.
@@ -138,10 +138,9 @@ impl SourceFile {
     }
 }
 
-fn files_of(path: &Path) -> Vec<PathBuf> {
-    vec![path.into()]
-}
-
 fn stamps(path: &Path) -> Vec<Option<Stamp>> {
-    files_of(path).iter().map(|file| Stamp::of(file)).collect()
+    Dictionary::files_of(path)
+        .iter()
+        .map(|file| Stamp::of(file))
+        .collect()
 }

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::thread;
 
 use spelld_input::{Entry, Mark};
-use spelld_speller::{Dictionary, Language, Layers};
+use spelld_speller::{Dictionary, Language, Layers, Settings, Speller};
 use spelld_watch::{SETTLING_TIME, Stamp, Watch};
 
 use super::tiers::Tiers;
@@ -124,8 +124,13 @@ impl UserWords {
 /// The edit that takes `words` out of the dictionary `whole`, which is `list` on top of `under`.
 pub fn removing(list: &WordList, words: &[String], under: &Layers, whole: &Layers) -> Edit {
     let mut edit = Edit::default();
+    let speller = Speller::typo(under.clone(), Settings::default());
     for word in words.iter().filter(|word| !list.hides(word)) {
-        let beneath = under.spellings(word);
+        let mut beneath = under.spellings(word);
+        // A compound is accepted without being listed.
+        if beneath.is_empty() && speller.knows(word) {
+            beneath.push(word);
+        }
         let spellings = if list.accepts(word) || beneath.contains(&word.as_str()) {
             vec![word.as_str()]
         } else {
