@@ -13,10 +13,10 @@ use crate::columns::Strings;
 use crate::crown::Crown;
 use crate::file::{FileReader, FileWriter, FormatError, Tag};
 use crate::scan::Scan;
-use crate::{Edits, MAX_BOUND, Match, Reach, prefix, walk};
+use crate::{Edits, MAX_BOUND, Match, Reach, prefix, verify, walk};
 
-const FST: Tag = *b"kfst";
-const KEYS: [Tag; 2] = [*b"ktxt", *b"koff"];
+pub const FST: Tag = *b"kfst";
+pub const KEYS: [Tag; 2] = [*b"ktxt", *b"koff"];
 
 /// Up to this many keys, a walk costs less than building the scan's tables once.
 const WALK_UP_TO: usize = 64;
@@ -45,7 +45,8 @@ impl Index {
         Ok(())
     }
 
-    /// Opens the index that [`Index::write`] added to a file.
+    /// Opens the index that [`Index::write`] added to a file. If the file is from outside, call
+    /// [`Index::verify`] before anything else.
     pub fn open(file: &FileReader) -> Result<Self, FormatError> {
         let keys = Strings::open(file, KEYS)?;
         let fst = Fst::new(file.section(FST)?)
@@ -59,6 +60,13 @@ impl Index {
             crown: OnceLock::new(),
             level: Level::new(),
         })
+    }
+
+    /// Checks that the FST is well formed and holds just the keys, in time linear in their text.
+    /// Other methods may panic on an index that fails this.
+    pub fn verify(&self) -> Result<(), FormatError> {
+        let agrees = verify::agrees(&self.fst, &self.keys);
+        agrees.then_some(()).ok_or(FormatError::Section(FST))
     }
 
     /// The keys, numbered by their ids.

@@ -13,9 +13,11 @@ mod crown;
 mod file;
 mod index;
 mod kernel;
+mod layout;
 mod prefix;
 mod scan;
 mod sliced;
+mod verify;
 mod walk;
 
 #[cfg(test)]

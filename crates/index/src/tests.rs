@@ -13,7 +13,9 @@ use crate::{Edits, FileReader, FileWriter, Index, MAX_BOUND, Match, Reach, walk}
 fn index_of(keys: &BTreeSet<String>) -> Index {
     let mut file = FileWriter::default();
     Index::write(&mut file, keys.iter().map(String::as_str)).unwrap();
-    Index::open(&FileReader::open(file.finish()).unwrap()).unwrap()
+    let index = Index::open(&FileReader::open(file.finish()).unwrap()).unwrap();
+    index.verify().unwrap();
+    index
 }
 
 fn levels() -> Vec<Level> {

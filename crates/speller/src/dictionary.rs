@@ -1,5 +1,7 @@
 //! A compiled dictionary: folded keys, and under each its spellings and frequency.
 
+mod verify;
+
 use std::borrow::Cow;
 use std::iter::successors;
 use std::ops::Range;
@@ -107,7 +109,7 @@ impl Dictionary {
     /// Takes the content of a word list or of a compiled file.
     pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, DictionaryError> {
         if spelld_index::is_compiled(&bytes) {
-            return Ok(Self::open(bytes.into(), FileReader::open)?);
+            return Ok(Self::open(bytes.into(), FileReader::open)?.verified()?);
         }
         let entries = spelld_input::read_word_list(&bytes)?;
         drop(bytes);
@@ -137,20 +139,6 @@ impl Dictionary {
         let keys = Column::<KeyRecord>::open(&sections, KEY_RECORDS)?;
         let spellings = Column::<SpellingRecord>::open(&sections, SPELLING_RECORDS)?;
         let texts = Strings::open(&sections, SPELLING_TEXTS)?;
-        let runs_over = spellings
-            .last()
-            .is_some_and(|last| last.has(SpellingRecord::MORE));
-        if texts.count() != spellings.len() || runs_over {
-            return Err(FormatError::Section(SPELLING_RECORDS));
-        }
-        let is_sound = |key: &KeyRecord| {
-            key.first_listed()
-                .is_none_or(|first| (first as usize) < spellings.len())
-                && key.log_frequency.get() <= 0.0
-        };
-        if keys.len() != index.keys().count() || !keys.iter().all(is_sound) {
-            return Err(FormatError::Section(KEY_RECORDS));
-        }
         let optional = |tag| sections.section(tag).ok();
         let sounds = optional(SOUNDS)
             .map(|file| SoundIndex::open(file, keys.len()))

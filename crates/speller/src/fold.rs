@@ -15,6 +15,8 @@ pub const CURLY_APOSTROPHES: [char; 2] = ['\u{2019}', '\u{2BC}'];
 pub const APOSTROPHES: [char; 3] = ['\'', CURLY_APOSTROPHES[0], CURLY_APOSTROPHES[1]];
 /// No word within the limit takes more, however it is encoded.
 const MAX_WORD_BYTES: usize = 64 * MAX_WORD_CHARS;
+/// Folding makes up to three characters of one, as of `ﬃ`.
+const MAX_KEY_CHARS: usize = 3 * MAX_WORD_CHARS;
 
 /// Why a string cannot be a word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -32,12 +34,27 @@ pub fn checked(word: &str) -> Result<Cow<'_, str>, LengthError> {
     if word.len() > MAX_WORD_BYTES {
         return Err(LengthError::TooLong);
     }
-    let word = normalize(word.trim());
+    // Normalising may uncover white space, by dropping a soft hyphen before it.
+    let word = match normalize(word.trim()) {
+        Cow::Owned(word) if word.trim() != word => word.trim().to_owned().into(),
+        word => word,
+    };
     match word.chars().count() {
         0 => Err(LengthError::Empty),
         1..=MAX_WORD_CHARS => Ok(word),
         _ => Err(LengthError::TooLong),
     }
+}
+
+/// Whether [`checked`] would take `text`.
+pub fn fits_as_word(text: &str) -> bool {
+    // Normalising is slow, but drops no letter, and makes no more characters than there were bytes.
+    text.len() <= MAX_WORD_CHARS && text.starts_with(char::is_alphanumeric) || checked(text).is_ok()
+}
+
+/// Whether `text` is as long as the key of some word.
+pub fn fits_as_key(text: &str) -> bool {
+    !text.is_empty() && (text.len() <= MAX_KEY_CHARS || text.chars().count() <= MAX_KEY_CHARS)
 }
 
 /// Composes accents (NFC), straightens apostrophes and drops hints about line breaks.

@@ -10,7 +10,7 @@ use zerocopy::IntoBytes;
 use zerocopy::little_endian::{U32, U64};
 
 use crate::Dictionary;
-use crate::fold::fold;
+use crate::fold::{fits_as_key, fits_as_word, fold};
 use crate::language::Casing;
 
 const RULES: Tag = *b"rule";
@@ -102,6 +102,15 @@ impl Compounds {
             traits,
             texts,
         })
+    }
+
+    /// Checks what a file from outside must hold to, beyond what opening it needs.
+    pub fn verify(&self) -> Result<(), FormatError> {
+        self.index.verify()?;
+        let is_sound = self.firsts.is_sorted_by_key(|first| first.get())
+            && self.index.keys().iter().all(fits_as_key)
+            && self.texts.iter().all(fits_as_word);
+        is_sound.then_some(()).ok_or(FormatError::Section(TEXTS[0]))
     }
 
     /// The same parts under the keys of another `casing`.

@@ -79,6 +79,10 @@ impl SoundIndex {
         })
     }
 
+    pub fn verify(&self) -> Result<(), FormatError> {
+        self.skeletons.verify()
+    }
+
     pub fn as_bytes(&self) -> &[u8] {
         &self.file
     }
