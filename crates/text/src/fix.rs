@@ -42,6 +42,7 @@ impl Checker {
             let (mut edits, mut findings) = (Vec::new(), Vec::new());
             for Proposal { finding, is_safe } in proposals {
                 match finding.suggestions.first() {
+                    Some(first) if revision.would_swell(&finding.span, &first.word) => {}
                     Some(first) if least == 0.0 || is_safe && first.confidence >= least => {
                         edits.push(Edit {
                             span: finding.span,

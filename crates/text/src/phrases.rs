@@ -131,7 +131,7 @@ fn word_in_place<'p>(
 ) -> Option<&'p str> {
     let listed: Vec<_> = phrase.split([' ', '-']).collect();
     let (dictionary, first) = (speller.dictionary(), *run.start());
-    if listed.len() != run.clone().count() {
+    if listed.len() != run.clone().count() || listed.contains(&"") {
         return None;
     }
     let is_same =

@@ -76,6 +76,16 @@ impl<'a> Revision<'a> {
         self.edits = merged;
     }
 
+    /// Whether `new` in place of `span` would lengthen a mere part of an earlier replacement. The
+    /// text could then grow many times over in each round.
+    pub fn would_swell(&self, span: &Range<usize>, new: &str) -> bool {
+        let next = self.edits.get(self.edits_before(span.start));
+        new.len() > span.len()
+            && next.is_some_and(|(whole, _)| {
+                whole != span && whole.start <= span.start && span.end <= whole.end
+            })
+    }
+
     /// Moves findings in the present text to the original, without those that touch a replacement.
     pub fn trace_back(&self, mut checked: Checked) -> Checked {
         let trace = |span: &mut Range<usize>| {

@@ -62,3 +62,17 @@ fn a_word_is_corrected_by_the_phrase_that_it_is_in() {
         assert_eq!(outside[0].span, 7..13);
     }
 }
+
+#[test]
+fn a_replacement_that_holds_a_flagged_word_is_made_once() {
+    let house = checker("tut,always-flag,tut tut tut", Format::Plain);
+    assert_eq!(fixed(&house, "we said tut"), "we said tut tut tut");
+}
+
+#[test]
+fn the_gap_in_a_phrase_is_no_suggestion() {
+    let shop = checker("zorvix -tea", Format::Query);
+    let findings = shop.check("zorvix é tea", &|| true).unwrap().findings;
+    let suggested: Vec<_> = findings.iter().flat_map(|it| &it.suggestions).collect();
+    assert!(!findings.is_empty() && suggested.iter().all(|it| !it.word.is_empty()));
+}
