@@ -54,7 +54,6 @@ impl Model {
             added: -0.5,
             letters_only_typed: -0.5,
             doubled_letters: 0.5,
-            letters_only_meant: -0.25,
             same_first_letter: 0.5,
             same_last_letter: 0.5,
             same_skeleton: -0.5,
