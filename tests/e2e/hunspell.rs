@@ -148,6 +148,15 @@ fn texts_have_their_compounds_checked_and_fixed() {
 }
 
 #[test]
+fn a_part_may_end_in_a_hyphen_in_a_text() {
+    let aff = "NEEDAFFIX h\nSFX j Y 1\nSFX j 0 - .\n";
+    let sandbox = sandbox(aff, "3\nArbeits/hj\nund\nWohnzimmer\n");
+    sandbox.write("text.txt", "Arbeits- und Wohnzimmer\n");
+    sandbox.succeeds("check text.txt --dictionary x=words.dic");
+    assert_ne!(answers(&sandbox, "Arbeits"), "ok");
+}
+
+#[test]
 fn short_parts_that_tile_a_word_in_countless_ways_do_not_hang() {
     let sandbox = sandbox("COMPOUNDFLAG C\nCOMPOUNDMIN 1\n", "3\na/C\naa/C\naaa/C\n");
     let run = "a".repeat(60);

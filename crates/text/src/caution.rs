@@ -92,10 +92,7 @@ impl<'a> Caution<'a> {
                 let words = clause
                     .iter()
                     .map(|token| &sentence.text[token.span.clone()]);
-                in_prose.resize(
-                    in_prose.len() + clause.len(),
-                    has_function_word(speller, words),
-                );
+                in_prose.resize(in_prose.len() + clause.len(), is_prose(speller, words));
             }
         }
         Ok(Self {
@@ -145,6 +142,15 @@ impl<'a> Caution<'a> {
 
 pub fn is_short(word: &str) -> bool {
     word.chars().count() < LONG_WORD_CHARS
+}
+
+/// Whether `words` seem to make a sentence. Guessed counts do not show function words, but in any
+/// language those are short, and are written in small letters.
+fn is_prose<'a>(speller: &Speller, mut words: impl Iterator<Item = &'a str>) -> bool {
+    if !speller.dictionary().has_guessed_counts() {
+        return has_function_word(speller, words);
+    }
+    words.any(|word| is_short(word) && Case::of(word) == Case::Lower && speller.knows(word))
 }
 
 pub fn has_function_word<'a>(speller: &Speller, words: impl Iterator<Item = &'a str>) -> bool {

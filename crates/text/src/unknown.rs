@@ -116,7 +116,7 @@ impl<'a> Judge<'a> {
         self.knows(word) || owner.is_some_and(|owner| self.knows(owner))
     }
 
-    /// Entries such as `'tis`, `l'` and `etc.` include what a token leaves out.
+    /// Entries such as `'tis`, `l'`, `etc.` and `Arbeits-` include what a token leaves out.
     fn has_outer_mark(&self, span: &Range<usize>) -> bool {
         let (before, after) = (&self.text[..span.start], &self.text[span.end..]);
         let leading = before
@@ -124,7 +124,7 @@ impl<'a> Judge<'a> {
             .map(|rest| rest.len()..span.end);
         let trailing = after
             .strip_prefix(APOSTROPHES)
-            .or(after.strip_prefix('.'))
+            .or(after.strip_prefix(['.', '-']))
             .map(|rest| span.start..self.text.len() - rest.len());
         leading
             .into_iter()
