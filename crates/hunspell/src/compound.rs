@@ -15,6 +15,11 @@ use crate::flags::{Flag, Flags, Notation};
 const MAX_STEPS: usize = 2_000;
 /// A rule's states are the bits of a number.
 const MAX_ATOMS: usize = 63;
+/// Every step tries all rules and clashes, so their size together is limited.
+const MAX_ALL_ATOMS: usize = 500;
+const MAX_CLASHES: usize = 1_000;
+/// The most parts that are tried at one place.
+const MAX_BRANCHES: usize = 256;
 /// The bits of [`Traits`] that stand for flags start here.
 const FIRST_WATCHED: usize = 8;
 const MAX_WATCHED: usize = 64 - FIRST_WATCHED;
@@ -133,6 +138,9 @@ impl Compounding {
             return Err(Fault::TooMany(MAX_ATOMS, "flags in a rule"));
         }
         self.rules.push(atoms);
+        if self.rules.iter().map(Vec::len).sum::<usize>() > MAX_ALL_ATOMS {
+            return Err(Fault::TooMany(MAX_ALL_ATOMS, "flags in all rules"));
+        }
         Ok(())
     }
 
@@ -148,6 +156,9 @@ impl Compounding {
         };
         let clash = [edge(end)?, edge(start)?];
         self.clashes.push(clash);
+        if self.clashes.len() > MAX_CLASHES {
+            return Err(Fault::TooMany(MAX_CLASHES, "patterns"));
+        }
         Ok(())
     }
 
@@ -177,6 +188,7 @@ impl Compounding {
         parts_at: impl Fn(usize) -> I,
         mut found: impl FnMut(&[Part<'p>], String),
     ) {
+        let parts_at = |at| parts_at(at).take(MAX_BRANCHES);
         let mut parts: Vec<Part<'p>> = Vec::new();
         let mut starts: Vec<usize> = Vec::new();
         // Each has how many parts come before it, where it starts, and whether flags allow those.

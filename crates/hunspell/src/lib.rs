@@ -30,7 +30,7 @@ pub use error::{Fault, File, HunspellError};
 pub use form::Form;
 pub use rules::Rules;
 
-use aff::Aff;
+use aff::{Aff, MAX_BYTES};
 use derive::{Derivation, Deriver};
 use dic::Stem;
 
@@ -61,7 +61,10 @@ impl Hunspell {
                 if is_forbidden && derivation.stands_alone(&aff.marks) {
                     let mut word = String::new();
                     derivation.write(&mut word);
-                    *forbidden.entry(word).or_default() |= derivation.affixes().next().is_none();
+                    if word.len() <= MAX_BYTES {
+                        let is_listed = derivation.affixes().next().is_none();
+                        *forbidden.entry(word).or_default() |= is_listed;
+                    }
                 }
             })?;
         }

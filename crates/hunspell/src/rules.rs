@@ -15,6 +15,8 @@ const MAX_ROWS: usize = 10_000;
 const MAX_OUTPUT_ROWS: usize = 100;
 /// Hunspell takes a word with more breaks than this for something else.
 const MAX_BREAKS: usize = 9;
+/// The most pieces of one word that are judged. Nine breaks make 55.
+const MAX_PIECES: usize = 128;
 /// The most bytes that a table's text has.
 const MAX_TEXT: usize = 256;
 const TABLES: [&str; 6] = [
@@ -138,7 +140,7 @@ impl Rules {
         seen: &mut HashMap<&'w str, bool>,
     ) -> bool {
         let bare = word.trim_end_matches('.');
-        if bare.is_empty() {
+        if bare.is_empty() || seen.len() > MAX_PIECES {
             return false;
         }
         let abbreviation = || verdict(word.get(..=bare.len())?);
