@@ -210,9 +210,11 @@ impl Layers {
         let mut settled = SmallVec::<[&str; 4]>::new();
         let mut accepted = SmallVec::new();
         for (layer, id) in self.having(key) {
+            // One layer has each spelling once, and may have very many.
+            let above = settled.len();
             settled.extend(layer.flagged(id).map(|flagged| flagged.text));
             for spelling in layer.spellings(id) {
-                if !settled.contains(&spelling.text) {
+                if !settled[..above].contains(&spelling.text) {
                     settled.push(spelling.text);
                     accepted.push(spelling);
                 }

@@ -1,11 +1,19 @@
-//! Files that nothing compiled, with a right checksum: each is refused, or harmless.
+//! Files made to do harm, with a right checksum if they are compiled: each is refused, or harmless.
 
 use spelld_index::{FileReader, FileWriter, FormatError, Index, Strings, Tag};
-use spelld_speller::{Dictionary, DictionaryError};
+use spelld_speller::{Dictionary, DictionaryError, Layers, Settings, Speller};
 
 fn compiled(words: &str) -> Vec<u8> {
     let dictionary = Dictionary::from_bytes(words.into()).unwrap();
     dictionary.with_sounds().as_bytes().into()
+}
+
+fn hunspell(aff: &str, dic: &str) -> Dictionary {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("words.dic");
+    std::fs::write(path.with_extension("aff"), aff).unwrap();
+    std::fs::write(&path, dic).unwrap();
+    Dictionary::load(&path).unwrap()
 }
 
 fn section(file: &[u8], tag: &Tag) -> Vec<u8> {
@@ -103,11 +111,8 @@ fn the_built_in_files_would_be_taken_from_outside() {
 
 #[test]
 fn the_parts_of_compounds_are_checked_too() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("words.dic");
-    std::fs::write(path.with_extension("aff"), "COMPOUNDFLAG C\n").unwrap();
-    std::fs::write(&path, "2\ncat/C\ndog/C\n").unwrap();
-    let file = Dictionary::load(&path).unwrap().as_bytes().to_vec();
+    let dictionary = hunspell("COMPOUNDFLAG C\n", "2\ncat/C\ndog/C\n");
+    let file = dictionary.as_bytes().to_vec();
     Dictionary::from_bytes(file.clone()).unwrap();
     for (tag, bytes, faulty) in [
         (b"ktxt", "r", b"kfst"),
@@ -117,4 +122,27 @@ fn the_parts_of_compounds_are_checked_too() {
         let parts = patched(&section(&file, b"cmpd"), tag, 0, bytes.as_bytes());
         assert_refused(with(&file, |file| file.add(*b"cmpd", &parts)), faulty);
     }
+}
+
+#[test]
+fn a_key_may_have_very_many_spellings() {
+    let spelling = |bits: u32| (0..16).map(move |at| ['a', 'A'][(bits >> at & 1) as usize]);
+    let list: String = (0..1 << 16)
+        .flat_map(|bits| spelling(bits).chain(['\n']))
+        .collect();
+    let layers = Layers::from(Dictionary::from_bytes(list.into()).unwrap());
+    assert_eq!(layers.spellings(&"a".repeat(16)).len(), 1 << 16);
+}
+
+#[test]
+fn a_word_with_many_readings_and_respellings_gets_its_verdict() {
+    let rules = "COMPOUNDMIN 1\nCOMPOUNDFLAG C\nCHECKCOMPOUNDREP\nREP 9002\nREP ^a b\n";
+    let aff = format!("{rules}{}REP ^a c\n", "REP a x\n".repeat(9_000));
+    let run = "a".repeat(29);
+    let dic = format!("5\na/C\naa/C\naaa/C\nb{run}\nc{run}a\n");
+    let speller = Speller::typo(hunspell(&aff, &dic), Settings::default());
+    assert!(!speller.knows(&format!("a{run}")));
+    assert!(speller.knows(&run));
+    // It is a respelling away from a word too, but by a row past those that are tried.
+    assert!(speller.knows(&format!("aa{run}")));
 }

@@ -6,6 +6,11 @@ use crate::case::is_right;
 use crate::fold::normalize;
 use crate::layers::Standing;
 
+/// Short parts tile a word in thousands of ways, so only this many spellings of it are judged.
+const MAX_SPELLINGS: usize = 4;
+/// Real tables of typical mistakes make a few dozen respellings of a word.
+const MAX_RESPELLINGS: usize = 1_000;
+
 impl Layers {
     /// Whether the rules of any layer accept the normalised `typed`, which no layer lists.
     pub(crate) fn derives(&self, typed: &str) -> bool {
@@ -28,12 +33,16 @@ impl Layers {
                     Standing::Right => Some(true),
                     Standing::Flagged(_) => Some(false),
                     Standing::Unknown => {
-                        let mut is_compound = false;
+                        let mut spellings = Vec::new();
                         compounds.read(&key, |_, spelling| {
-                            is_compound = is_compound
-                                || is_written(&word, &spelling)
-                                    && self.allows(compounds, &spelling);
+                            if spellings.len() < MAX_SPELLINGS
+                                && !spellings.contains(&spelling)
+                                && is_written(&word, &spelling)
+                            {
+                                spellings.push(spelling);
+                            }
                         });
+                        let is_compound = spellings.iter().any(|it| self.allows(compounds, it));
                         is_compound.then_some(true)
                     }
                 }
@@ -50,6 +59,7 @@ impl Layers {
                 Standing::Right
             )
         };
-        !(rules.distrusts_near_compounds() && rules.respellings(spelling).any(is_word))
+        let respellings = || rules.respellings(spelling).take(MAX_RESPELLINGS);
+        !(rules.distrusts_near_compounds() && respellings().any(is_word))
     }
 }
