@@ -165,7 +165,7 @@ impl<'a, 'k> Search<'a, 'k> {
         if self.speller.compound_bound() == 0 {
             return found;
         }
-        let (heads, tails) = self.runs();
+        let [heads, tails] = self.runs();
         found.extend(self.best(self.one_wrong_part(&heads, &tails)));
         found.extend(self.swaps());
         if found.is_empty() && self.speller.compound_bound() > 1 {
@@ -192,7 +192,7 @@ impl<'a, 'k> Search<'a, 'k> {
     }
 
     /// The offsets that right parts reach from the start, and from the end, with their weights.
-    fn runs(&self) -> (Vec<(usize, f32)>, Vec<(usize, f32)>) {
+    fn runs(&self) -> [Vec<(usize, f32)>; 2] {
         let starts = self.key.char_indices().map(|(start, _)| start);
         let parts: Vec<_> = starts
             .flat_map(|start| {
@@ -211,7 +211,7 @@ impl<'a, 'k> Search<'a, 'k> {
             tails[*start] = tails[*start].max(tails[*end] + self.weight(*id));
         }
         let reached = |run: Vec<f32>| (0..).zip(run).filter(|(_, it)| it.is_finite()).collect();
-        (reached(heads), reached(tails))
+        [heads, tails].map(reached)
     }
 
     fn one_wrong_part(&self, heads: &[(usize, f32)], tails: &[(usize, f32)]) -> Vec<Guess> {
@@ -297,7 +297,7 @@ impl<'a, 'k> Search<'a, 'k> {
         let (weight, spelling) =
             best.filter(|(_, it)| is_offered && layers.allows(self.parts, it))?;
         let edits = self.speller.edits_between(self.key, &key);
-        (edits <= self.speller.compound_bound().into()).then(|| Compound {
+        (edits <= self.speller.compound_bound().into()).then_some(Compound {
             layer: self.layer,
             log_frequency: weight,
             key,
