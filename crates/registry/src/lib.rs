@@ -19,7 +19,7 @@ mod trial;
 pub use error::LoadError;
 pub use files::prepare_state_dir;
 pub use metric::LoadedMetric;
-pub use metrics::{Metrics, Refused};
+pub use metrics::{Changes, Metrics, Refused};
 pub use registry::{Config, Registry};
 pub use table::Parameter;
 pub use trial::run_trial;

@@ -11,6 +11,18 @@ const BUILT_IN: &str = "built-in";
 pub struct Metrics {
     by_name: BTreeMap<String, Arc<LoadedMetric>>,
     refused: Vec<Refused>,
+    changes: Changes,
+}
+
+/// How often each has happened in a registry, its first load included.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Changes {
+    /// A metric came from a plugin.
+    pub loaded: u64,
+    /// A plugin file was refused, or was refused for a new reason.
+    pub refused: u64,
+    /// A plugin's metric went.
+    pub withdrawn: u64,
 }
 
 /// A plugin, or a folder of them, that was not loaded.
@@ -43,11 +55,16 @@ impl Metrics {
         &self.refused
     }
 
+    /// What has led to this set.
+    pub fn changes(&self) -> Changes {
+        self.changes
+    }
+
     pub(crate) fn built_in() -> Self {
         let metrics = library::built_in(BUILT_IN).expect("the built-in metrics are valid");
         Self {
             by_name: metrics.into_iter().map(Arc::new).map(named).collect(),
-            refused: Vec::new(),
+            ..Self::default()
         }
     }
 
@@ -76,24 +93,30 @@ impl Metrics {
         self.refused.extend(above.refused);
     }
 
-    pub(crate) fn log_changes_since(&self, before: &Self) {
+    /// Logs and counts them.
+    pub(crate) fn note_changes_since(&mut self, before: &Self) {
+        let mut changes = before.changes;
         for gone in before.plugins() {
             let (metric, file) = (gone.name(), gone.origin());
             if self.get(metric).is_none_or(|now| now.origin() != file) {
                 tracing::info!(metric, file, "withdrew a plugin");
+                changes.withdrawn += 1;
             }
         }
         for new in self.plugins() {
             let (metric, version, file) = (new.name(), new.version(), new.origin());
             if before.get(metric).is_none_or(|old| !old.is_same(new)) {
                 tracing::info!(metric, version, file, "loaded a plugin");
+                changes.loaded += 1;
             }
         }
         for new @ Refused { file, reason } in &self.refused {
             if !before.refused.contains(new) {
                 tracing::warn!(file, reason, "refused a plugin");
+                changes.refused += 1;
             }
         }
+        self.changes = changes;
     }
 }
 

@@ -205,8 +205,8 @@ impl Shared {
         for folder in &mut state.folders {
             folder.apply_verdicts(&state.contents);
         }
-        let metrics = self.gather(state);
-        metrics.log_changes_since(&self.current.load());
+        let mut metrics = self.gather(state);
+        metrics.note_changes_since(&self.current.load());
         self.current.store(Arc::new(metrics));
         self.published.notify_all();
     }

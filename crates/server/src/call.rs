@@ -12,11 +12,13 @@ use bytes::Bytes;
 use http_body::{Frame, SizeHint};
 use tokio::task::block_in_place;
 use tokio_util::task::AbortOnDropHandle;
-use tonic::Status;
 use tonic::body::Body;
+use tonic::{Code, Status};
+use tracing::Span;
 
 use crate::capacity::Share;
 use crate::client::{Client, Visit};
+use crate::telemetry::Record;
 use crate::weight::Weight;
 
 /// A message up to this size is bounded by the limit on calls, so small calls go on under overload.
@@ -33,6 +35,7 @@ pub struct Call {
     place: OnceLock<Share>,
     held: Mutex<Held>,
     visit: Visit,
+    record: Option<Record>,
 }
 
 #[derive(Default)]
@@ -43,7 +46,7 @@ struct Held {
 }
 
 impl Call {
-    pub fn new(path: &str, client: &Arc<Client>) -> Self {
+    pub fn new(path: &str, client: &Arc<Client>, record: Option<Record>) -> Self {
         Self {
             is_stream: ["Stream", "/Watch", "/ServerReflectionInfo"]
                 .iter()
@@ -55,6 +58,18 @@ impl Call {
             place: OnceLock::new(),
             held: Mutex::default(),
             visit: client.visit(),
+            record,
+        }
+    }
+
+    pub fn span(&self) -> Span {
+        (self.record.as_ref()).map_or_else(Span::none, |record| record.span.clone())
+    }
+
+    /// Notes how the call has ended.
+    pub fn end(&self, status: Code) {
+        if let Some(record) = &self.record {
+            record.end(status);
         }
     }
 

@@ -2,8 +2,8 @@
 
 use std::array;
 use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::time::Duration;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -79,6 +79,29 @@ impl Capacity {
             idle_timeout: limits.idle_timeout,
         }
     }
+
+    /// Each limit that an operator can set, by its name in the metrics.
+    pub fn usages(&self) -> [(&'static str, Usage); 8] {
+        let queue = |weight| &self.queues[weight as usize];
+        let quotas = [
+            ("connections", &self.connections),
+            ("calls", &self.calls),
+            ("streams", &self.streams),
+            ("queued_medium", queue(Weight::Medium)),
+            ("queued_large", queue(Weight::Large)),
+            ("queued_huge", queue(Weight::Huge)),
+            ("queued_evaluations", queue(Weight::Evaluation)),
+            ("held_bytes", &self.held_bytes),
+        ];
+        quotas.map(|(name, quota)| (name, quota.usage()))
+    }
+}
+
+/// A quota at one moment.
+pub struct Usage {
+    pub used: u64,
+    pub limit: u64,
+    pub refusals: u64,
 }
 
 /// The usual soft limit of 1,024 open files would come before the limit on connections.
@@ -98,6 +121,7 @@ pub fn allow_many_files() {
 pub struct Quota {
     used: AtomicUsize,
     limit: usize,
+    refusals: AtomicU64,
     description: String,
 }
 
@@ -106,8 +130,17 @@ impl Quota {
         Arc::new(Self {
             used: AtomicUsize::new(0),
             limit,
+            refusals: AtomicU64::new(0),
             description,
         })
+    }
+
+    fn usage(&self) -> Usage {
+        Usage {
+            used: self.used.load(Relaxed) as u64,
+            limit: self.limit as u64,
+            refusals: self.refusals.load(Relaxed),
+        }
     }
 
     pub fn take(self: &Arc<Self>, amount: usize) -> Result<Share, Status> {
@@ -132,11 +165,13 @@ impl Share {
         let Quota {
             used,
             limit,
+            refusals,
             description,
         } = &*self.quota;
         let amount = amount.min(*limit);
         let resized = |used| Some(used - self.amount + amount).filter(|used| used <= limit);
         if used.try_update(Relaxed, Relaxed, resized).is_err() {
+            refusals.fetch_add(1, Relaxed);
             let reason = format!("the daemon is at its limit of {description}; try again later");
             return Err(Status::resource_exhausted(reason));
         }

@@ -15,7 +15,7 @@ use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use crate::call::{Call, ReplyBody};
+use crate::call::ReplyBody;
 use crate::client::Client;
 use crate::front::Front;
 use crate::listener::{Listener, Socket};
@@ -90,7 +90,7 @@ async fn serve(
         .initial_connection_window_size(CONNECTION_WINDOW_BYTES)
         .keep_alive_interval(KEEPALIVE_INTERVAL);
     let service = service_fn(|request: Request<Incoming>| {
-        let call = Arc::new(Call::new(request.uri().path(), client));
+        let call = front.open(&request, client);
         let front = Arc::clone(front);
         async move {
             let response = front.answer(request, &call).await;

@@ -6,24 +6,29 @@ use std::sync::Arc;
 use bytes::Bytes;
 use http::header::{CONTENT_TYPE, ORIGIN};
 use http::{Method, Request, Response, StatusCode, Version};
+use http_body_util::BodyExt;
 use hyper::body::Incoming;
 use spelld_proto::speller_service_server::SpellerServiceServer;
 use spelld_service::Service;
 use spelld_service::limits::{MAX_JSON_REQUEST_BYTES, MAX_REQUEST_BYTES};
 use tokio_util::sync::CancellationToken;
-use tonic::Status;
 use tonic::body::Body;
 use tonic::service::Routes;
+use tonic::{Code, Status};
 use tonic_web::GrpcWebLayer;
 use tower::{BoxError, Layer, ServiceExt, service_fn};
+use tracing::Instrument;
 
 use crate::access::Guard;
 use crate::browsers::{self, Browsers, Caller};
 use crate::call::Call;
 use crate::capacity::Capacity;
+use crate::client::Client;
 use crate::cutoff::Cutoff;
+use crate::exporter::Exporter;
 use crate::request_body::{Framing, RequestBody};
 use crate::speller::Speller;
+use crate::telemetry::{Telemetry, grpc_status};
 use crate::{json, page};
 
 /// A health check names a service and no more. It needs no token, so it gets no more room.
@@ -33,11 +38,19 @@ const MAX_PROBE_BYTES: usize = 1 << 10;
 pub struct Front {
     /// The gRPC services besides the speller.
     pub routes: Routes,
-    /// Without it, the listener speaks only gRPC, and serves nothing to browsers.
-    pub public: Option<Public>,
+    pub web: Web,
     pub guard: Guard,
     pub capacity: Arc<Capacity>,
+    pub telemetry: Arc<Telemetry>,
     pub stopping: CancellationToken,
+}
+
+/// What a listener serves besides its routes.
+pub enum Web {
+    /// It speaks only gRPC, and serves nothing to browsers.
+    Nothing,
+    Public(Public),
+    Metrics(Exporter),
 }
 
 /// The speller service, and the pages that may call it.
@@ -71,20 +84,49 @@ impl Protocol {
                 .then_some(Self::Json),
         }
     }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Grpc => "grpc",
+            Self::GrpcWeb => "grpc-web",
+            Self::Json => "json",
+        }
+    }
 }
 
 impl Front {
+    /// Pages, preflights and scrapes are no calls, and leave no record.
+    pub fn open(&self, request: &Request<Incoming>, client: &Arc<Client>) -> Arc<Call> {
+        let path = request.uri().path();
+        let record = (request.method() == Method::POST).then(|| {
+            let protocol = Protocol::of(request).map_or("other", Protocol::name);
+            self.telemetry.begin(path, protocol)
+        });
+        Arc::new(Call::new(path, client, record))
+    }
+
     pub async fn answer(&self, request: Request<Incoming>, call: &Arc<Call>) -> Response<Body> {
         // A browser sends `Origin` with every POST, so this is no browser, whatever host it names.
         let is_native = Protocol::of(&request) == Some(Protocol::Grpc)
             && request.method() == Method::POST
             && !request.headers().contains_key(ORIGIN);
-        match &self.public {
+        let response = match &self.web {
             _ if is_native => self.call(Protocol::Grpc, request, call).await,
             // Boxed, or each gRPC call would carry the room that these need.
-            Some(public) => Box::pin(self.guard_web(public, request, call)).await,
-            None => json::refusal(&Status::permission_denied("this address serves only gRPC")),
+            Web::Public(public) => Box::pin(self.guard_web(public, request, call)).await,
+            Web::Metrics(exporter) => {
+                let scrape = Box::pin(exporter.answer(request.method(), request.uri().path()));
+                scrape.await.unwrap_or_else(|status| json::refusal(&status))
+            }
+            Web::Nothing => {
+                json::refusal(&Status::permission_denied("this address serves only gRPC"))
+            }
+        };
+        // A web request may be refused before it is a call of any protocol.
+        if let Some(code) = json::refused_with(&response) {
+            call.end(code);
         }
+        response
     }
 
     async fn guard_web(
@@ -144,16 +186,21 @@ impl Front {
             Err(status) => Err(status),
             Ok(request) => tokio::select! {
                 biased;
-                outcome = self.dispatch(protocol, request, call) => outcome,
+                outcome = self.dispatch(protocol, request, call).instrument(call.span()) => outcome,
                 status = cutoff.reached() => Err(status),
             },
         };
-        match (outcome, protocol) {
-            (Ok(response), Protocol::Json) => response,
-            (Err(status), Protocol::Json) => json::refusal(&status),
-            (Ok(response), _) if call.is_stream => response.map(|replies| cutoff.limit(replies)),
+        let response = match (outcome, protocol) {
             (Ok(response), _) => response,
+            (Err(status), Protocol::Json) => json::refusal(&status),
             (Err(status), _) => status.into_http(),
+        };
+        match grpc_status(response.headers()).or_else(|| json::refused_with(&response)) {
+            None if call.is_stream => response.map(|replies| end_with(cutoff.limit(replies), call)),
+            failure => {
+                call.end(failure.unwrap_or(Code::Ok));
+                response
+            }
         }
     }
 
@@ -187,10 +234,13 @@ impl Front {
         request: Request<Body>,
         call: &Arc<Call>,
     ) -> Result<Response<Body>, Status> {
-        let speller = self.public.as_ref().map(|public| Speller {
-            service: Arc::clone(&public.service),
-            call: Arc::clone(call),
-        });
+        let speller = match &self.web {
+            Web::Public(public) => Some(Speller {
+                service: Arc::clone(&public.service),
+                call: Arc::clone(call),
+            }),
+            Web::Nothing | Web::Metrics(_) => None,
+        };
         let Ok(response) = match speller {
             Some(speller) if protocol == Protocol::Json => {
                 return Box::pin(json::call(&speller, request)).await;
@@ -206,4 +256,15 @@ impl Front {
         };
         Ok(response)
     }
+}
+
+/// Gives a stream's call the status in its trailers.
+fn end_with(replies: Body, call: &Arc<Call>) -> Body {
+    let call = Arc::clone(call);
+    Body::new(replies.map_frame(move |frame| {
+        if let Some(code) = frame.trailers_ref().and_then(grpc_status) {
+            call.end(code);
+        }
+        frame
+    }))
 }

@@ -91,12 +91,18 @@ pub fn refusal(status: &Status) -> Response<Body> {
 pub fn refusal_as(http_status: StatusCode, status: &Status) -> Response<Body> {
     let error = serde_json::json!({"code": i32::from(status.code()), "message": status.message()});
     let mut response = respond(http_status, error.to_string().into());
+    response.extensions_mut().insert(status.code());
     if http_status == StatusCode::UNAUTHORIZED {
         response
             .headers_mut()
             .insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
     }
     response
+}
+
+/// The code of a [`refusal`].
+pub fn refused_with(response: &Response<Body>) -> Option<Code> {
+    response.extensions().get().copied()
 }
 
 fn respond(status: StatusCode, json: Bytes) -> Response<Body> {

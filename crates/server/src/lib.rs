@@ -1,7 +1,8 @@
 //! Serves the service over gRPC, gRPC-Web and JSON until a signal ends it.
 //!
 //! A request goes from its `connection` to the listener's `front`, which admits it as a `call` and
-//! passes it to the `speller`'s handlers; they weigh its `work` to choose a thread for it.
+//! passes it to the `speller`'s handlers; they weigh its `work` to choose a thread for it. Each
+//! call leaves a record in the `telemetry`, which the `exporter` serves.
 
 mod access;
 mod address;
@@ -13,6 +14,7 @@ mod client;
 mod connection;
 mod cutoff;
 mod discovery;
+mod exporter;
 mod front;
 mod json;
 mod listener;
@@ -22,6 +24,7 @@ mod shutdown;
 mod socket_file;
 mod speller;
 mod stream;
+mod telemetry;
 mod tls;
 mod weight;
 mod work;
@@ -46,10 +49,12 @@ pub use browsers::{Browsers, Host, Origin};
 use capacity::Capacity;
 pub use capacity::Limits;
 use discovery::with_discovery;
-use front::{Front, Public};
+use exporter::Exporter;
+use front::{Front, Public, Web};
 use listener::{Listener, Reach};
 use shutdown::{Shutdown, StopSignals};
 use socket_file::Access;
+use telemetry::Telemetry;
 pub use tls::Identity;
 
 /// Where to listen, and whom to answer.
@@ -60,6 +65,8 @@ pub struct Config {
     pub admin: AdminListen,
     /// An address for health checks alone, which never has TLS.
     pub health: Option<Address>,
+    /// An address for Prometheus alone, which never has TLS.
+    pub metrics: Option<Address>,
     /// What clients must show.
     pub security: Security,
     /// The web pages that may call the speller service.
@@ -145,12 +152,14 @@ async fn run(
         with_discovery(admin, admin_service_server::SERVICE_NAME).await?;
 
     let shutdown = Shutdown::default();
+    let telemetry = Telemetry::new();
     // Each listener has a capacity of its own, so an overloaded daemon still answers its operator.
     let grpc_front = |routes, guard, limits| Front {
         routes,
-        public: None,
+        web: Web::Nothing,
         guard,
         capacity: Arc::new(Capacity::new(limits)),
+        telemetry: Arc::clone(&telemetry),
         stopping: shutdown.stopping.clone(),
     };
 
@@ -158,12 +167,17 @@ async fn run(
     let guard = config.security.guard_speller(&listener);
     let guard = guard.map_err(ServeError::access(&config.listen))?;
     let front = Front {
-        public: Some(Public {
-            service,
+        web: Web::Public(Public {
+            service: Arc::clone(&service),
             browsers: config.browsers,
             on_loopback: listener.reach() == Reach::Loopback,
         }),
         ..grpc_front(routes, guard, config.limits)
+    };
+    let exporter = Exporter {
+        service,
+        telemetry: Arc::clone(&telemetry),
+        capacity: Arc::clone(&front.capacity),
     };
     let mut fronts = vec![(listener, front)];
     if let Some(listener) = config.admin.bind(&bound).await? {
@@ -180,6 +194,15 @@ async fn run(
             listener,
             grpc_front(health.alone.clone(), Guard::default(), Limits::DEFAULT),
         ));
+    }
+    if let Some(address) = &config.metrics {
+        let (listener, address) = bind(address).await?;
+        tracing::info!("metrics on {address}");
+        let front = Front {
+            web: Web::Metrics(exporter),
+            ..grpc_front(Routes::default(), Guard::default(), Limits::DEFAULT)
+        };
+        fronts.push((listener, front));
     }
     on_ready(&bound);
 

@@ -9,7 +9,7 @@ use std::task::{Context, Poll, ready};
 use bytes::Bytes;
 use http_body::{Body, Frame};
 use tokio::time::{Sleep, sleep};
-use tonic::Status;
+use tonic::{Code, Status};
 use tower::BoxError;
 
 use crate::call::Call;
@@ -148,6 +148,8 @@ impl<B: Body<Data = Bytes, Error: Into<BoxError>> + Unpin> Body for RequestBody<
         self.patience = None;
         let frame = frame
             .transpose()
+            // However its transport words it, the client has gone, and hears no status.
+            .inspect_err(|_| self.call.end(Code::Cancelled))
             .map_err(|error| Status::from_error(error.into()))?;
         if let Some(data) = frame.as_ref().and_then(Frame::data_ref) {
             let size = self.framing.advance(data);

@@ -17,6 +17,7 @@ use spelld_service::{KeepGoing, ServiceError};
 use tokio::runtime::{self, Handle, Runtime};
 use tokio::sync::Semaphore;
 use tonic::Status;
+use tracing::Span;
 
 use crate::weight::Weight;
 
@@ -104,7 +105,9 @@ async fn run_on_every_core<T: Send + 'static>(job: impl Job<T>) -> Result<T, Sta
 async fn run_on<T: Send + 'static>(threads: &Handle, job: impl Job<T>) -> Result<T, Status> {
     let waiting = Waiting(Arc::new(AtomicBool::new(true)));
     let wanted = Arc::clone(&waiting.0);
-    let running = threads.spawn_blocking(move || job(&|| wanted.load(Ordering::Relaxed)));
+    let span = Span::current();
+    let job = move || span.in_scope(|| job(&|| wanted.load(Ordering::Relaxed)));
+    let running = threads.spawn_blocking(job);
     Ok(running.await.map_err(failed)??)
 }
 

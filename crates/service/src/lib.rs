@@ -29,7 +29,7 @@ pub use dictionaries::{DEFAULT_DICTIONARY, Dictionaries, DictionariesError, Dict
 pub use error::ServiceError;
 pub use evaluate::OnProgress;
 pub use extra_words::{ExtraWords, PROJECT_WORDS, project_words};
-pub use list::describe;
+pub use list::{Reloads, describe};
 use snapshot::Snapshot;
 pub use stream::StreamState;
 pub use word_file::{WordError, WordFile, WordFileError, storable_word};

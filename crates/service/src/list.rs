@@ -4,12 +4,32 @@ use spelld_proto::{
     DictionaryInfo, ListDictionariesResponse, ListMetricsResponse, MetricInfo, ParameterInfo,
     RefusedPlugin,
 };
-use spelld_registry::{LoadedMetric, Metrics};
+use spelld_registry::{Changes, LoadedMetric, Metrics};
 
 use crate::metric::Metric;
 use crate::{Service, aliases, wire_count};
 
+/// What has changed since the start.
+pub struct Reloads {
+    /// The plugins that were there at the start count too.
+    pub plugins: Changes,
+    /// New contents of dictionary files that were served.
+    pub dictionaries_loaded: u64,
+    /// Those that were refused or held back.
+    pub dictionaries_refused: u64,
+}
+
 impl Service {
+    /// Counts the reloads so far, by their outcome.
+    pub fn reloads(&self) -> Reloads {
+        let (dictionaries_loaded, dictionaries_refused) = self.dictionaries.reloads();
+        Reloads {
+            plugins: self.registry.snapshot().changes(),
+            dictionaries_loaded,
+            dictionaries_refused,
+        }
+    }
+
     /// Answers `ListMetrics`.
     pub fn list_metrics(&self) -> ListMetricsResponse {
         let snapshot = self.snapshot();

@@ -38,7 +38,8 @@ pub struct DictionarySource {
 }
 
 impl DictionarySource {
-    fn built_in(&self) -> Option<&'static str> {
+    /// The built-in dictionary that `path` names, if it is no file's path.
+    pub fn built_in(&self) -> Option<&'static str> {
         let tag = self.path.to_str()?.replace('_', "-");
         (Layers::BUILT_IN.into_iter()).find(|name| name.eq_ignore_ascii_case(&tag))
     }
@@ -126,6 +127,14 @@ impl Dictionaries {
     pub(crate) fn problems(&self, name: &str) -> Vec<String> {
         let stack = self.stacks.get(name);
         stack.map_or_else(Vec::new, |stack| stack.problems(&self.lists))
+    }
+
+    /// How many new contents of the sources' files were loaded, and how many were refused.
+    pub(crate) fn reloads(&self) -> (u64, u64) {
+        let versions = self.files.iter().map(|file| file.latest.get());
+        versions.fold((0, 0), |(loaded, refused), version| {
+            (loaded + version.revision, refused + version.refusals)
+        })
     }
 
     /// Rises after any dictionary has changed.

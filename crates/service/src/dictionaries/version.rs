@@ -14,6 +14,8 @@ pub struct Version<T> {
     pub content: T,
     /// How many have come before it.
     pub revision: u64,
+    /// How often the file has had a new problem.
+    pub refusals: u64,
     /// Why the file's present content is not the one served.
     pub problem: Option<String>,
 }
@@ -23,6 +25,7 @@ impl<T: Clone> Latest<T> {
         Self(Mutex::new(Version {
             content,
             revision: 0,
+            refusals: 0,
             problem: None,
         }))
     }
@@ -43,7 +46,10 @@ impl<T: Clone> Latest<T> {
         let earlier = std::mem::replace(&mut lock(&self.0).problem, problem.clone());
         match problem {
             _ if problem == earlier => {}
-            Some(problem) => tracing::warn!(problem, "the last good version serves on"),
+            Some(problem) => {
+                lock(&self.0).refusals += 1;
+                tracing::warn!(problem, "the last good version serves on");
+            }
             None => tracing::info!(?path, "a file is good again"),
         }
     }
