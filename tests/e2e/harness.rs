@@ -91,13 +91,13 @@ impl Sandbox {
     }
 
     pub fn serve_on(&self, address: &str, arguments: &str) -> Daemon {
+        self.start(&mut self.command(&format!("serve --listen {address} {arguments}")))
+    }
+
+    /// Runs a `serve` command until it listens.
+    pub fn start(&self, command: &mut Command) -> Daemon {
         let log = fs::File::create(self.path("log")).unwrap();
-        let mut child = self
-            .command(&format!("serve --listen {address} {arguments}"))
-            .stdout(Stdio::piped())
-            .stderr(log)
-            .spawn()
-            .unwrap();
+        let mut child = command.stdout(Stdio::piped()).stderr(log).spawn().unwrap();
         let mut line = String::new();
         let mut stdout = BufReader::new(child.stdout.take().unwrap());
         stdout.read_line(&mut line).unwrap();
@@ -133,8 +133,7 @@ pub struct Daemon {
 
 impl Daemon {
     pub async fn channel(&self) -> Channel {
-        let endpoint = Endpoint::from_shared(self.address.uri()).unwrap();
-        endpoint.connect().await.unwrap()
+        connect(&self.address).await
     }
 
     pub async fn client(&self) -> SpellerServiceClient<Channel> {
@@ -156,6 +155,11 @@ impl Drop for Daemon {
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
+}
+
+pub async fn connect(address: &Address) -> Channel {
+    let endpoint = Endpoint::from_shared(address.uri()).unwrap();
+    endpoint.connect().await.unwrap()
 }
 
 /// A folder with a short path, since a socket's can hold only about 100 bytes, and an address in it.

@@ -68,6 +68,10 @@ pub fn state_dir(chosen: Option<&Path>) -> Result<PathBuf> {
     if let Some(chosen) = chosen {
         return Ok(chosen.to_owned());
     }
+    // Every command heeds this one variable, or it would miss the daemon's words and socket.
+    if let Some(folder) = crate::settings::variable("state-dir") {
+        return Ok(folder.into());
+    }
     let base = etcetera::choose_base_strategy()
         .ok()
         .and_then(|folders| folders.state_dir())

@@ -3,6 +3,7 @@
 mod check;
 mod compare;
 mod complete;
+mod completions;
 mod correct;
 mod dict;
 mod eval;
@@ -20,11 +21,11 @@ use anyhow::Result;
 use clap::Subcommand;
 
 pub use plugin::report_refused;
-pub use serve::DEFAULT_ADDRESS;
+pub use serve::{DEFAULT_ADDRESS, Serve};
 
 #[derive(Subcommand)]
 pub enum Command {
-    Serve(serve::Serve),
+    Serve(Serve),
     Correct(correct::Correct),
     Check(check::Check),
     Fix(fix::Fix),
@@ -40,6 +41,7 @@ pub enum Command {
     Reload(reload::Reload),
     #[command(subcommand)]
     Plugin(plugin::Plugin),
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -58,6 +60,7 @@ impl Command {
             Self::Words(command) => command.run(),
             Self::Reload(command) => command.run(),
             Self::Plugin(command) => command.run(),
+            Self::Completions(command) => command.run(),
         }
     }
 }

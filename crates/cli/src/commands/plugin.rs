@@ -15,6 +15,9 @@ use crate::resources::registry_config;
 
 /// Check, list and reload metric plugins
 #[derive(Subcommand)]
+#[command(after_help = "Examples:
+  spelld plugin list --plugin-dir plugins
+  spelld plugin check plugins/libocr.so")]
 pub enum Plugin {
     Check(Check),
     List(List),
@@ -29,6 +32,8 @@ pub enum Plugin {
 
 /// Give a plugin its trial run, and say what it exports. This runs the file's code
 #[derive(Args)]
+#[command(after_help = "Example:
+  spelld plugin check plugins/libocr.so")]
 pub struct Check {
     /// The shared library
     file: PathBuf,
@@ -40,6 +45,9 @@ pub struct Check {
 
 /// List every metric, and the plugin files that were refused
 #[derive(Args)]
+#[command(after_help = "Examples:
+  spelld plugin list --plugin-dir plugins
+  spelld plugin list --server 127.0.0.1:50051")]
 pub struct List {
     /// Print the response as proto JSON
     #[arg(long)]
@@ -51,6 +59,9 @@ pub struct List {
 
 /// Make a daemon read its plugin files again; fails if any is refused
 #[derive(Args)]
+#[command(after_help = "Examples:
+  spelld plugin reload
+  spelld plugin reload --admin unix:admin.sock")]
 pub struct Reload {
     #[command(flatten)]
     admin: AdminArgs,

@@ -13,6 +13,9 @@ use crate::output::{Escaped, complain, write_json};
 
 /// Make a daemon read its dictionaries and plugins again; fails if any is refused
 #[derive(Args)]
+#[command(after_help = "Examples:
+  spelld reload
+  spelld reload --admin unix:admin.sock")]
 pub struct Reload {
     #[command(flatten)]
     admin: AdminArgs,

@@ -2,8 +2,10 @@
 
 mod access;
 mod limits;
+mod logs;
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -11,18 +13,29 @@ use clap::Args;
 use spelld_server::{Address, AdminListen, Config};
 
 use crate::resources::{Plugins, Resources, state_dir};
+use crate::{TROUBLE, settings};
 use access::AccessArgs;
 use limits::LimitArgs;
+use logs::LogArgs;
 
 pub const DEFAULT_ADDRESS: &str = "127.0.0.1:50051";
 
 /// Run the daemon until SIGTERM or SIGINT; SIGHUP reloads its plugins and dictionaries
 #[derive(Args)]
-#[command(after_help = "Examples:
+#[command(after_help = "\
+Each flag is also a variable and a key of the --config file: --max-calls, SPELLD_MAX_CALLS and
+max-calls. A flag overrides its variable, and a variable its key.
+
+Examples:
   spelld serve
+  spelld serve --config spelld.toml --log-format json --metrics-listen 127.0.0.1:50053
   spelld serve --listen unix:spelld.sock --dictionary shop=products.txt
   spelld serve --listen 0.0.0.0:50051 --tls-cert server.pem --tls-key server.key --token-file token")]
 pub struct Serve {
+    /// Read settings from this TOML file
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+
     /// HOST:PORT or unix:PATH; port 0 takes a free port
     #[arg(long, value_name = "ADDR", default_value = DEFAULT_ADDRESS)]
     listen: Address,
@@ -34,6 +47,13 @@ pub struct Serve {
     /// Answer gRPC health checks here too, never with TLS, for probes that cannot use it
     #[arg(long, value_name = "ADDR")]
     health_listen: Option<Address>,
+
+    /// Serve Prometheus metrics at /metrics here, with neither TLS nor a token
+    #[arg(long, value_name = "ADDR")]
+    metrics_listen: Option<Address>,
+
+    #[command(flatten)]
+    logs: LogArgs,
 
     #[command(flatten)]
     access: AccessArgs,
@@ -47,11 +67,26 @@ pub struct Serve {
 
 impl Serve {
     pub fn run(self) -> Result<ExitCode> {
-        tracing_subscriber::fmt()
-            .with_writer(io::stderr)
-            .with_target(false)
-            .log_internal_errors(false)
-            .init();
+        let logs = self.logs;
+        logs.start();
+        match self.serve() {
+            Ok(()) => Ok(ExitCode::SUCCESS),
+            // Whatever reads the log expects JSON on its last line too.
+            Err(error) if logs.is_json() => {
+                tracing::error!("{error:#}");
+                Ok(ExitCode::from(TROUBLE))
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    fn serve(self) -> Result<()> {
+        if let Some(path) = &self.config {
+            tracing::info!(?path, "read the settings");
+        }
+        for variable in settings::stray_variables() {
+            tracing::warn!(variable, "ignored a variable that is no setting");
+        }
         let service = self.resources.load(Plugins::Open)?;
         service.open_dictionaries()?;
         for dictionary in service.list_dictionaries().dictionaries {
@@ -64,6 +99,7 @@ impl Serve {
             listen: self.listen,
             admin,
             health: self.health_listen,
+            metrics: self.metrics_listen,
             security,
             browsers,
             limits: self.limits.into(),
@@ -72,7 +108,7 @@ impl Serve {
             // A daemon whose output nobody reads still serves.
             let _ = writeln!(io::stdout(), "listening on {address}");
         })?;
-        Ok(ExitCode::SUCCESS)
+        Ok(())
     }
 
     fn admin(&self) -> Result<AdminListen> {

@@ -23,10 +23,18 @@ use crate::output::{Escaped, write_json};
   spelld words add --use shop --server 127.0.0.1:50051 < products.txt")]
 pub enum Words {
     /// Know, suggest and complete these words from now on
+    #[command(after_help = "Examples:
+  spelld words add zorvix
+  spelld words add --server 127.0.0.1:50051 < words.txt")]
     Add(Change),
     /// Delete words that were added, and hide any others
+    #[command(after_help = "Example:
+  spelld words remove zorvix")]
     Remove(Change),
     /// Print the words that were added
+    #[command(after_help = "Examples:
+  spelld words list
+  spelld words list --hidden")]
     List(List),
 }
 

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::builder::BoolishValueParser;
+use clap::{ArgAction, Args};
 use spelld_server::{Browsers, Host, Identity, Origin, Proof, Security};
 
 #[derive(Args)]
@@ -33,7 +34,13 @@ pub struct AccessArgs {
     admin_token_file: Option<PathBuf>,
 
     /// Serve beyond loopback without TLS, or without knowing the clients
-    #[arg(long)]
+    #[arg(long, value_name = "true|false", action = ArgAction::Set, value_parser = BoolishValueParser::new())]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    #[arg(
+        default_value_t,
+        hide_default_value = true,
+        hide_possible_values = true
+    )]
     insecure: bool,
 
     /// Let pages from this origin call the daemon, such as https://shop.example (repeatable)
