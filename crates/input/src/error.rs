@@ -30,6 +30,9 @@ pub enum InputError {
     /// A word list is empty.
     #[error("the list holds no words")]
     NoWords,
+    /// The caller no longer wants the corpus.
+    #[error("the reading was cancelled")]
+    Cancelled,
     /// A corpus is empty.
     #[error("the file holds no rows")]
     NoRows,

@@ -18,7 +18,10 @@ mod text;
 mod word_list;
 
 pub use aliases::{Alias, read_aliases, separates_names};
-pub use corpus::{Corpus, LabelledPair, Pair, Unusable, read_corrections, read_matches};
+pub use corpus::{
+    Corpus, LabelledPair, Pair, Unusable, read_corrections, read_corrections_while, read_matches,
+    read_matches_while,
+};
 pub use error::{Fault, InputError};
 pub use passage::{Passage, Splice};
 pub use pieces::read_in_pieces;

@@ -35,9 +35,15 @@ pub struct Row<'a> {
 
 impl<'a> Table<'a> {
     pub fn new(text: &'a str) -> Self {
+        Self::new_while(text, &|| true)
+    }
+
+    /// Stops looking for the separator once `keep_going` is false.
+    pub fn new_while(text: &'a str, keep_going: &dyn Fn() -> bool) -> Self {
+        let lines = content_lines(text).take_while(|_| keep_going());
         Self {
             text,
-            separator: separator_of(content_lines(text).map(|(_, line)| line)),
+            separator: separator_of(lines.map(|(_, line)| line)),
             has_trailing_comments: false,
         }
     }

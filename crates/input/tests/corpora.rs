@@ -1,6 +1,8 @@
 //! Correction corpora as they are saved and published.
 
-use spelld_input::{InputError, read_corrections};
+use std::cell::Cell;
+
+use spelld_input::{InputError, read_corrections, read_corrections_while, read_matches_while};
 
 /// Pairs as `wrong>right`, and the lines of the unusable rows.
 fn read(file: &str) -> (String, Vec<usize>) {
@@ -114,4 +116,33 @@ fn a_header_with_unknown_names_does_not_pass_for_a_pair() {
     let suspect = |file: &str| read_corrections(file.as_bytes()).unwrap().possible_header;
     assert_eq!(suspect("\nfalsch,richtig\nnichst,nichts\n"), Some(2));
     assert_eq!(suspect("rite,right\nfalsch,richtig\n"), None);
+}
+
+#[test]
+fn a_cancelled_reading_stops_in_every_form_and_gives_no_part() {
+    const LINES: usize = 100;
+    let forms = [
+        "teh\tthe",
+        "teh the",
+        "teh->the",
+        "the: teh",
+        "$the\nteh",
+        r#"["teh","the"]"#,
+        "Jon,John,1",
+    ];
+    for line in forms {
+        let file = format!("{line}\n").repeat(LINES).into_bytes();
+        // Past the first pass, which only looks for a separator.
+        let (allowed, polls) = (LINES + LINES / 2, Cell::new(0));
+        let keep_going = || polls.replace(polls.get() + 1) < allowed;
+        let corrections = (
+            read_corrections_while(&file, &keep_going).err(),
+            polls.take(),
+        );
+        let matches = (read_matches_while(&file, &keep_going).err(), polls.take());
+        for (error, polls) in [corrections, matches] {
+            assert_eq!(error, Some(InputError::Cancelled), "{line}");
+            assert!(polls < allowed + 10, "{line}");
+        }
+    }
 }

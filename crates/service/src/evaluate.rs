@@ -9,7 +9,7 @@ use spelld_eval::{
     Contender, EvalError, Lexicon, doubt_corrections, doubt_matches, doubt_texts,
     evaluate_corrections, evaluate_matches, evaluate_texts,
 };
-use spelld_input::{InputError, read_corrections, read_matches};
+use spelld_input::{InputError, read_corrections_while, read_matches_while};
 use spelld_plugin::ScoreError;
 use spelld_proto::{EvaluateRequest, EvaluateResponse, MetricChoice, Options, Task};
 use spelld_speller::Speller;
@@ -89,7 +89,7 @@ impl Evaluation<'_> {
         let contenders = self.metrics.iter().map(|m| self.contender(m, options));
         let contenders = contenders.collect::<Result<Vec<_>, _>>()?;
         let lexicon = self.lexicon(options)?;
-        let corpus = read_corrections(corpus).map_err(bad_corpus)?;
+        let corpus = read_corrections_while(corpus, self.keep_going).map_err(bad_corpus)?;
         let doubts = doubt_corrections(&corpus, &lexicon)?;
 
         let meter = self.meter(corpus.rows.len());
@@ -120,7 +120,7 @@ impl Evaluation<'_> {
         let spellers =
             (self.metrics.iter()).map(|metric| self.speller(metric, options, options.limit));
         let spellers = spellers.collect::<Result<Vec<_>, _>>()?;
-        let corpus = read_corrections(corpus).map_err(bad_corpus)?;
+        let corpus = read_corrections_while(corpus, self.keep_going).map_err(bad_corpus)?;
         let doubts = doubt_texts(&corpus, &self.lexicon(options)?)?;
 
         let meter = self.meter(corpus.rows.len());
@@ -147,7 +147,7 @@ impl Evaluation<'_> {
                 self.snapshot.scorer(metric, &choice.parameters)?,
             ));
         }
-        let corpus = read_matches(corpus).map_err(bad_corpus)?;
+        let corpus = read_matches_while(corpus, self.keep_going).map_err(bad_corpus)?;
 
         let meter = self.meter(corpus.rows.len());
         let mut reports = Vec::new();
@@ -215,7 +215,10 @@ fn choices(
 }
 
 fn bad_corpus(error: InputError) -> ServiceError {
-    ServiceError::invalid("corpus", error)
+    match error {
+        InputError::Cancelled => ServiceError::Cancelled,
+        error => ServiceError::invalid("corpus", error),
+    }
 }
 
 impl From<EvalError> for ServiceError {

@@ -3,15 +3,16 @@
 use serde_json::Value;
 
 use super::headings::{are_unlike, correction_columns, is_unclear_header};
-use super::{Corpus, Pair, mostly};
+use super::{Corpus, KeepGoing, Pair, mostly};
 use crate::error::Fault;
 use crate::table::{HEAD_ROWS, Row, Table};
 use crate::text::content_lines;
 
-pub fn read_table(table: Table<'_>, corpus: &mut Corpus<Pair>) {
+pub fn read_table(table: Table<'_>, corpus: &mut Corpus<Pair>, keep_going: KeepGoing) {
     // Where few lines have two words, their spaces are inside phrases.
-    let pairs = || table.rows().filter(|row| row.cells.len() > 1).count();
-    let is_one_column = table.is_spaced() && 2 * pairs() < table.rows().count();
+    let rows = || table.rows().take_while(|_| keep_going());
+    let pairs = || rows().filter(|row| row.cells.len() > 1).count();
+    let is_one_column = table.is_spaced() && 2 * pairs() < rows().count();
     let table = if is_one_column {
         table.with_tabs()
     } else {
@@ -23,7 +24,7 @@ pub fn read_table(table: Table<'_>, corpus: &mut Corpus<Pair>) {
     let mut head = table.rows().take(HEAD_ROWS);
     let first_pair = head.find(|row| unnamed_cells(row).is_ok_and(|[_, right]| !right.is_empty()));
     let first_pair = first_pair.map(|row| row.line);
-    for row in table.rows() {
+    for row in table.rows().take_while(|_| keep_going()) {
         let cells = match &header {
             None if Some(row.line) == first_pair => match unnamed_cells(&row) {
                 Ok(cells) if is_unclear_header(cells) => Err(Fault::UnclearHeader),
@@ -70,8 +71,8 @@ pub fn json_lines(text: &str) -> impl Iterator<Item = (usize, Result<Value, Faul
     })
 }
 
-pub fn read_json_lines(text: &str, corpus: &mut Corpus<Pair>) {
-    for (line, value) in json_lines(text) {
+pub fn read_json_lines(text: &str, corpus: &mut Corpus<Pair>, keep_going: KeepGoing) {
+    for (line, value) in json_lines(text).take_while(|_| keep_going()) {
         corpus.add(
             line,
             value.as_ref().map_err(|&fault| fault).and_then(json_cells),

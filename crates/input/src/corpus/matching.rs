@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::columns::{is_json, json_lines};
 use super::headings::{are_sides, label_column, string_columns};
-use super::{Corpus, SAMPLE_LINES};
+use super::{Corpus, KeepGoing, SAMPLE_LINES};
 use crate::count::parse_count;
 use crate::error::{Fault, InputError};
 use crate::table::{HEAD_ROWS, Row, Table, find_column};
@@ -45,22 +45,35 @@ pub struct LabelledPair {
 /// # Ok::<(), spelld_input::InputError>(())
 /// ```
 pub fn read_matches(bytes: &[u8]) -> Result<Corpus<LabelledPair>, InputError> {
+    read_matches_while(bytes, &|| true)
+}
+
+/// As [`read_matches`], but ends with [`InputError::Cancelled`] once `keep_going` is false.
+pub fn read_matches_while(
+    bytes: &[u8],
+    keep_going: KeepGoing,
+) -> Result<Corpus<LabelledPair>, InputError> {
     let text = decode(bytes)?;
-    let corpus = read(&text);
-    if !corpus.is_mostly_usable() && super::read(&text).is_mostly_usable() {
+    let corpus = read(&text, keep_going);
+    let is_corrections =
+        !corpus.is_mostly_usable() && super::read(&text, keep_going).is_mostly_usable();
+    if !keep_going() {
+        return Err(InputError::Cancelled);
+    }
+    if is_corrections {
         return Err(InputError::NotMatches);
     }
     corpus.unless_empty()
 }
 
-pub fn read(text: &str) -> Corpus<LabelledPair> {
+pub fn read(text: &str, keep_going: KeepGoing) -> Corpus<LabelledPair> {
     let mut corpus = Corpus::new();
     if is_json(text) {
-        for (line, value) in json_lines(text) {
+        for (line, value) in json_lines(text).take_while(|_| keep_going()) {
             corpus.push(line, value.and_then(|value| json_pair(line, &value)));
         }
     } else {
-        read_table(Table::new(text), &mut corpus);
+        read_table(Table::new_while(text, keep_going), &mut corpus, keep_going);
     }
     corpus
 }
@@ -74,14 +87,14 @@ fn names_sides(row: &Row<'_>, label: usize) -> bool {
     string_columns(&row.cells, label).is_some_and(|[a, b]| are_sides(row.cell(a), row.cell(b)))
 }
 
-fn read_table(table: Table<'_>, corpus: &mut Corpus<LabelledPair>) {
+fn read_table(table: Table<'_>, corpus: &mut Corpus<LabelledPair>, keep_going: KeepGoing) {
     let sample: Vec<_> = table.rows().take(SAMPLE_LINES).collect();
     let likeliest = likeliest_label_column(&sample);
     let header = find_header(&sample, likeliest);
     let label = header.map_or(likeliest, |(_, label)| label);
     let strings = header.and_then(|(header, _)| string_columns(&header.cells, label));
 
-    for row in table.rows() {
+    for row in table.rows().take_while(|_| keep_going()) {
         let cells = match header {
             None => unnamed_strings(&row, label),
             Some((header, _)) if row.cells == header.cells => continue,

@@ -5,7 +5,7 @@ mod headings;
 mod matching;
 mod published;
 
-pub use matching::{LabelledPair, read_matches};
+pub use matching::{LabelledPair, read_matches, read_matches_while};
 
 use crate::error::{Fault, InputError};
 use crate::table::{HEAD_ROWS, Table};
@@ -16,6 +16,9 @@ const SAMPLE_LINES: usize = 1_000;
 
 /// Unusable rows past this many are only counted.
 const MAX_LISTED_ROWS: usize = 1_000;
+
+/// Polled at each line. Once false it stays so, and every pass over the text ends early.
+type KeepGoing<'a> = &'a dyn Fn() -> bool;
 
 /// A misspelling and what was meant.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,29 +62,41 @@ pub struct Corpus<T> {
 /// # Ok::<(), spelld_input::InputError>(())
 /// ```
 pub fn read_corrections(bytes: &[u8]) -> Result<Corpus<Pair>, InputError> {
+    read_corrections_while(bytes, &|| true)
+}
+
+/// As [`read_corrections`], but ends with [`InputError::Cancelled`] once `keep_going` is false.
+pub fn read_corrections_while(
+    bytes: &[u8],
+    keep_going: KeepGoing,
+) -> Result<Corpus<Pair>, InputError> {
     let text = decode(bytes)?;
-    let corpus = read(&text);
-    let mut head = Table::new(&text).rows().take(HEAD_ROWS);
+    let corpus = read(&text, keep_going);
+    let mut head = Table::new_while(&text, keep_going).rows().take(HEAD_ROWS);
     let may_be_matches = !corpus.is_mostly_usable() || head.any(|row| matching::is_header(&row));
-    if may_be_matches && matching::read(&text).is_mostly_usable() {
+    let is_matches = may_be_matches && matching::read(&text, keep_going).is_mostly_usable();
+    if !keep_going() {
+        return Err(InputError::Cancelled);
+    }
+    if is_matches {
         return Err(InputError::NotCorrections);
     }
     corpus.unless_empty()
 }
 
-fn read(text: &str) -> Corpus<Pair> {
-    let table = Table::new(text);
+fn read(text: &str, keep_going: KeepGoing) -> Corpus<Pair> {
+    let table = Table::new_while(text, keep_going);
     let mut corpus = Corpus::new();
     if columns::is_json(text) {
-        columns::read_json_lines(text, &mut corpus);
+        columns::read_json_lines(text, &mut corpus, keep_going);
     } else if mostly(text, |line| line.contains(published::ARROW)) {
-        published::read_arrows(text, &mut corpus);
+        published::read_arrows(text, &mut corpus, keep_going);
     } else if !table.is_tabbed() && mostly(text, published::is_norvig_line) {
-        published::read_norvig(text, &mut corpus);
+        published::read_norvig(text, &mut corpus, keep_going);
     } else if table.is_spaced() && published::is_mitton(text) {
-        published::read_mitton(text, &mut corpus);
+        published::read_mitton(text, &mut corpus, keep_going);
     } else {
-        columns::read_table(table, &mut corpus);
+        columns::read_table(table, &mut corpus, keep_going);
     }
     corpus
 }

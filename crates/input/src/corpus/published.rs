@@ -1,6 +1,6 @@
 //! Reads the forms in which well-known lists of misspellings are published.
 
-use super::{Corpus, Pair};
+use super::{Corpus, KeepGoing, Pair};
 use crate::count::is_count;
 use crate::error::Fault;
 use crate::table::HEAD_ROWS;
@@ -9,8 +9,8 @@ use crate::text::content_lines;
 pub const ARROW: &str = "->";
 
 /// `wrong->right`, as Wikipedia and codespell write it.
-pub fn read_arrows(text: &str, corpus: &mut Corpus<Pair>) {
-    for (line, content) in content_lines(text) {
+pub fn read_arrows(text: &str, corpus: &mut Corpus<Pair>, keep_going: KeepGoing) {
+    for (line, content) in content_lines(text).take_while(|_| keep_going()) {
         let cells = match content.trim_end_matches(',').split_once(ARROW) {
             Some((_, right)) if right.contains(',') => Err(Fault::SeveralCorrections),
             Some((wrong, right)) => Ok([wrong, right]),
@@ -26,8 +26,8 @@ pub fn is_norvig_line(line: &str) -> bool {
 }
 
 /// Peter Norvig's `right: wrong wrong`, or `right: wrong, wrong*2` with a count that is ignored.
-pub fn read_norvig(text: &str, corpus: &mut Corpus<Pair>) {
-    for (line, content) in content_lines(text) {
+pub fn read_norvig(text: &str, corpus: &mut Corpus<Pair>, keep_going: KeepGoing) {
+    for (line, content) in content_lines(text).take_while(|_| keep_going()) {
         let Some((right, wrongs)) = content
             .split_once(':')
             .filter(|(_, wrongs)| !wrongs.is_empty())
@@ -54,10 +54,10 @@ pub fn is_mitton(text: &str) -> bool {
 
 /// Roger Mitton's `$right`, then a misspelling a line, perhaps with a count that is ignored.
 /// An underscore stands for a space.
-pub fn read_mitton(text: &str, corpus: &mut Corpus<Pair>) {
+pub fn read_mitton(text: &str, corpus: &mut Corpus<Pair>, keep_going: KeepGoing) {
     let text = text.replace('_', " ");
     let mut right = Err(Fault::Expected("`$right` before its misspellings"));
-    for (line, content) in content_lines(&text) {
+    for (line, content) in content_lines(&text).take_while(|_| keep_going()) {
         match content.strip_prefix('$') {
             Some(heading) => right = check_shared(heading),
             None => corpus.add(
