@@ -103,6 +103,6 @@ fn in_use() -> io::Error {
 
 fn remove(path: &Path) {
     if let Err(error) = fs::remove_file(path) {
-        tracing::warn!(?path, %error, "cannot remove a file");
+        tracing::warn!(path = &*path.to_string_lossy(), %error, "cannot remove a file");
     }
 }

@@ -82,7 +82,7 @@ impl Serve {
 
     fn serve(self) -> Result<()> {
         if let Some(path) = &self.config {
-            tracing::info!(?path, "read the settings");
+            tracing::info!(path = &*path.to_string_lossy(), "read the settings");
         }
         for variable in settings::stray_variables() {
             tracing::warn!(variable, "ignored a variable that is no setting");

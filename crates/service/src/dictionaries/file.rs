@@ -93,7 +93,11 @@ impl SourceFile {
             }
             layers.warm();
             self.latest.replace(layers);
-            tracing::info!(path = ?self.path, words, "reloaded a dictionary");
+            tracing::info!(
+                path = &*self.path.to_string_lossy(),
+                words,
+                "reloaded a dictionary"
+            );
             Ok(())
         });
         self.latest.report(&self.path, &outcome);

@@ -50,7 +50,7 @@ impl<T: Clone> Latest<T> {
                 lock(&self.0).refusals += 1;
                 tracing::warn!(problem, "the last good version serves on");
             }
-            None => tracing::info!(?path, "a file is good again"),
+            None => tracing::info!(path = &*path.to_string_lossy(), "a file is good again"),
         }
     }
 }
