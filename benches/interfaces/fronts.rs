@@ -37,7 +37,9 @@ pub struct Fronts<'a> {
 impl<'a> Fronts<'a> {
     /// With no `file`, the dictionary is built in.
     pub fn new(sandbox: &'a Sandbox, language: &'a str, file: Option<&str>) -> Self {
-        let flags = file.map_or_else(String::new, |file| format!("--dictionary {language}={file}"));
+        let flags = file.map_or_else(String::new, |file| {
+            format!("--dictionary {language}={file}")
+        });
         let source = file.map(|file| DictionarySource {
             name: language.into(),
             path: sandbox.path(file),
@@ -91,9 +93,14 @@ impl<'a> Fronts<'a> {
     }
 
     pub fn json<T: DeserializeOwned>(&self, call: &str, request: &impl Serialize) {
-        let url = format!("http://{}/spelld.v1.SpellerService/{call}", self.daemon.address);
+        let url = format!(
+            "http://{}/spelld.v1.SpellerService/{call}",
+            self.daemon.address
+        );
         let post = http::Request::post(url).header("content-type", "application/json");
-        let post = post.body(serde_json::to_vec(request).unwrap().into()).unwrap();
+        let post = post
+            .body(serde_json::to_vec(request).unwrap().into())
+            .unwrap();
         self.runtime.block_on(async {
             let response = self.http.request(post).await.unwrap();
             assert_eq!(response.status(), 200);

@@ -58,5 +58,7 @@ fn at_rest(sandbox: &Sandbox) {
     let times = medians(&mut [&mut ours, &mut theirs]);
     let [ours, theirs] = [times[0] * 1e3, times[1] * 1e3];
     let ratio = ours / theirs;
-    println!("`spelld correct teh` takes {ours:.1} ms, {ratio:.2} times `aspell -a`'s {theirs:.1} ms.");
+    println!(
+        "`spelld correct teh` takes {ours:.1} ms, {ratio:.2} times `aspell -a`'s {theirs:.1} ms."
+    );
 }

@@ -4,7 +4,15 @@ use std::env;
 use std::time::{Duration, Instant};
 
 /// The first is the one that the others are compared with.
-const COLUMNS: [&str; 7] = ["in process", "CLI", "unary", "batch", "stream", "JSON", "LSP"];
+const COLUMNS: [&str; 7] = [
+    "in process",
+    "CLI",
+    "unary",
+    "batch",
+    "stream",
+    "JSON",
+    "LSP",
+];
 /// The ways take turns for this long, and for at least this many rounds.
 const PATIENCE: Duration = Duration::from_millis(600);
 const LEAST_ROUNDS: usize = 3;
@@ -20,7 +28,9 @@ impl Table {
         println!("\n| work | {} |", COLUMNS.join(" | "));
         println!("|---|{}", "--:|".repeat(COLUMNS.len()));
         let only = env::args().skip(1).find(|argument| argument != "--bench");
-        Self { only: only.unwrap_or_default() }
+        Self {
+            only: only.unwrap_or_default(),
+        }
     }
 
     /// Each way is named by its column.

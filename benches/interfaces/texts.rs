@@ -16,8 +16,12 @@ pub struct Texts {
 
 impl Texts {
     pub fn read(folder: &str) -> Self {
-        let files = fs::read_dir(folder).unwrap().map(|file| file.unwrap().path());
-        let mut files: Vec<_> = files.filter(|it| it.extension() == Some("u8".as_ref())).collect();
+        let files = fs::read_dir(folder)
+            .unwrap()
+            .map(|file| file.unwrap().path());
+        let mut files: Vec<_> = files
+            .filter(|it| it.extension() == Some("u8".as_ref()))
+            .collect();
         files.sort();
         let (mut rng, mut records, mut pairs) = (Rng::with_seed(1), Vec::new(), Vec::new());
         for file in files {
@@ -27,7 +31,11 @@ impl Texts {
                         return word.to_owned();
                     };
                     pairs.push((slip.clone(), word.to_owned()));
-                    if rng.u32(..WORDS_PER_SLIP) == 0 { slip } else { word.to_owned() }
+                    if rng.u32(..WORDS_PER_SLIP) == 0 {
+                        slip
+                    } else {
+                        word.to_owned()
+                    }
                 });
                 records.push(words.collect::<Vec<_>>().join(" "));
             }

@@ -28,6 +28,10 @@ pub struct Words {
           value_parser = clap::value_parser!(u64).range(1..))]
     min_count: u64,
 
+    /// A word list whose counts rank the words of a Hunspell dictionary
+    #[arg(long, value_name = "FILE", conflicts_with = "text")]
+    frequencies: Option<PathBuf>,
+
     /// The language, such as de or pt-BR, which decides how letter cases pair
     #[arg(long, value_name = "TAG")]
     language: Option<Language>,
@@ -37,7 +41,11 @@ impl Words {
     /// Every file that will be read.
     pub fn files(&self) -> Result<Vec<PathBuf>> {
         if !self.text {
-            return Ok(self.inputs.clone());
+            let sources = self
+                .inputs
+                .iter()
+                .flat_map(|path| Dictionary::files_of(path));
+            return Ok(sources.chain(self.frequencies.clone()).collect());
         }
         sources::texts_among(&self.inputs)
     }
@@ -48,6 +56,13 @@ impl Words {
             return self.count(files, language, stages);
         }
         stages.start("compiling words");
+        if self.frequencies.is_some() || self.inputs.iter().any(|it| Dictionary::is_hunspell(it)) {
+            let [dic] = &self.inputs[..] else {
+                bail!("a Hunspell dictionary is built alone; stack others on it with --dictionary");
+            };
+            let (frequencies, language) = (self.frequencies.as_deref(), self.language.as_ref());
+            return Ok(Dictionary::load_hunspell(dic, frequencies, language)?);
+        }
         if let [only] = &self.inputs[..] {
             let dictionary = Dictionary::load(only)?;
             return Ok(match &self.language {
