@@ -51,7 +51,6 @@ impl BackendArgs {
     }
 
     /// As [`Self::open`], but a daemon that is down fails each call, until it is up again.
-    #[allow(dead_code)]
     pub fn open_lazily(&self, metrics: &[MetricChoice]) -> Result<Backend> {
         match &self.server {
             Some(address) => Ok(Backend::Daemon(Daemon::connect_lazily(

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use bytes::Bytes;
 use fearless_simd::Level;
@@ -20,12 +21,16 @@ pub const KEYS: [Tag; 2] = [*b"ktxt", *b"koff"];
 
 /// Up to this many keys, a walk costs less than building the scan's tables once.
 const WALK_UP_TO: usize = 64;
+/// What a walk costs at each bound, roughly, as the number of keys whose tables take as long to build.
+const WALK_COST: [usize; MAX_BOUND as usize + 1] = [0, 1_500, 25_000, 200_000, 800_000];
 
 /// A set of keys, each with an id.
 pub struct Index {
     pub(crate) fst: Fst<Bytes>,
     pub(crate) keys: Strings,
     scan: OnceLock<Scan>,
+    /// The cost of the walks that have put off building the scan.
+    walked: AtomicUsize,
     crown: OnceLock<Crown>,
     level: Level,
 }
@@ -57,6 +62,7 @@ impl Index {
             fst,
             keys,
             scan: OnceLock::new(),
+            walked: AtomicUsize::new(0),
             crown: OnceLock::new(),
             level: Level::new(),
         })
@@ -105,7 +111,7 @@ impl Index {
         }
         let query: SmallVec<[char; 64]> = query.chars().collect();
         let first = found.len();
-        if self.keys.count() <= WALK_UP_TO {
+        if self.walks(bound) {
             walk::search(&self.fst, &Automaton::new(&query, bound, edits), found);
         } else {
             self.scan()
@@ -118,6 +124,15 @@ impl Index {
             };
             found.extract_if(first.., differs).for_each(drop);
         }
+    }
+
+    /// A large index is walked until that has cost as much as its tables would, so a process that
+    /// corrects one word never builds them.
+    fn walks(&self, bound: u8) -> bool {
+        let (keys, cost) = (self.keys.count(), WALK_COST[usize::from(bound)]);
+        keys <= WALK_UP_TO
+            || self.scan.get().is_none()
+                && self.walked.fetch_add(cost, Ordering::Relaxed) + cost <= keys
     }
 
     /// The keys that `text` starts with, shortest first: each one's length in bytes, and its id.

@@ -1,7 +1,10 @@
 //! Holds an FST from outside to its list of keys.
 //!
 //! Every path is walked in order, and must spell the next key. Anything else ends the walk at once,
-//! so the time is in proportion to the keys, however many paths a crafted FST has.
+//! so the time is in proportion to the keys, however many paths a crafted FST has. Words that
+//! inflect alike share their last nodes, so below a node met before, only the keys are compared.
+
+use std::ops::Range;
 
 use bytes::Bytes;
 use fst::raw::{Fst, Node};
@@ -12,6 +15,9 @@ use crate::layout::{self, UNTABLED_EDGES};
 /// Searches recurse once for each character, and the scan has tables for each length.
 pub const MAX_KEY_BYTES: usize = 1024;
 
+/// How many nodes are remembered. A few thousand endings make up most of a language.
+const REMEMBERED: usize = 1 << 14;
+
 /// Whether `fst` holds just these `keys`, and gives each node the id of its first one.
 pub fn agrees(fst: &Fst<Bytes>, keys: &Strings) -> bool {
     let bytes = fst.as_bytes();
@@ -20,6 +26,7 @@ pub fn agrees(fst: &Fst<Bytes>, keys: &Strings) -> bool {
         keys,
         path: Vec::new(),
         next_id: 0,
+        seen: vec![None; (keys.count() + 1).next_power_of_two().min(REMEMBERED)],
     };
     layout::is_known(bytes)
         && u32::try_from(bytes.len()).is_ok()
@@ -38,10 +45,50 @@ struct Walk<'a> {
     keys: &'a Strings,
     path: Vec<u8>,
     next_id: u32,
+    /// The last node of each remainder of an address.
+    seen: Vec<Option<Seen>>,
+}
+
+/// A node that has been walked, with the keys that it then stood for.
+#[derive(Clone)]
+struct Seen {
+    address: u32,
+    depth: u32,
+    ids: Range<u32>,
 }
 
 impl Walk<'_> {
     fn visit(&mut self, address: usize) -> Option<()> {
+        let slot = address & (self.seen.len() - 1);
+        if let Some(seen) = self.seen[slot]
+            .clone()
+            .filter(|it| it.address as usize == address)
+        {
+            return self.revisit(seen);
+        }
+        let first_id = self.next_id;
+        self.decode(address)?;
+        self.seen[slot] = Some(Seen {
+            address: address as u32,
+            depth: self.path.len() as u32,
+            ids: first_id..self.next_id,
+        });
+        Some(())
+    }
+
+    /// The next keys must be the path, followed by the endings that the node had before.
+    fn revisit(&mut self, Seen { depth, ids, .. }: Seen) -> Option<()> {
+        require(self.next_id as usize + ids.len() <= self.keys.count())?;
+        for earlier in ids {
+            let ending = &self.keys.get(earlier).as_bytes()[depth as usize..];
+            let key = self.keys.get(self.next_id).as_bytes();
+            require(key.len() <= MAX_KEY_BYTES && key.strip_prefix(&*self.path) == Some(ending))?;
+            self.next_id += 1;
+        }
+        Some(())
+    }
+
+    fn decode(&mut self, address: usize) -> Option<()> {
         require(self.path.len() <= MAX_KEY_BYTES && layout::is_node(self.fst.as_bytes(), address))?;
         let (node, first_id) = (self.fst.node(address), self.next_id);
         if node.is_final() {
@@ -108,6 +155,11 @@ mod tests {
         assert!(verified(&fst, &["a", "ab", "b"]).is_some());
         for keys in [["a", "ac", "b"], ["a", "b", "ab"], ["a", "a", "b"]] {
             assert!(verified(&fst, &keys).is_none(), "{keys:?}");
+        }
+        let alike = ranked(&["ax", "axy", "bx", "bxy"]);
+        assert!(verified(&alike, &["ax", "axy", "bx", "bxy"]).is_some());
+        for last in ["bxz", "cxy", "bxyy"] {
+            assert!(verified(&alike, &["ax", "axy", "bx", last]).is_none());
         }
         for ids in [[0, 1, 3], [1, 0, 2], [0, 0, 2], [1, 2, 3]] {
             let fst = fst_of(["a", "ab", "b"].into_iter().zip(ids));

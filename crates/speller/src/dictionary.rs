@@ -334,6 +334,7 @@ impl Dictionary {
     }
 
     /// The accepted spellings of the key `id`, commonest first.
+    #[inline(always)]
     pub fn spellings(&self, id: u32) -> impl Iterator<Item = Spelling<'_>> + Clone {
         let key = &self.keys[id as usize];
         let plain = key.first_listed().is_none().then(|| Spelling {
@@ -355,6 +356,7 @@ impl Dictionary {
     }
 
     /// The spellings of the key `id` that are always wrong.
+    #[inline(always)]
     pub fn flagged(&self, id: u32) -> impl Iterator<Item = Flagged<'_>> {
         let flagged = (self.listed(id)).filter(|(record, _)| record.has(SpellingRecord::FLAGGED));
         flagged.map(|(_, at)| {
@@ -368,6 +370,7 @@ impl Dictionary {
     }
 
     /// The spelling records of the key `id`, with their numbers.
+    #[inline(always)]
     fn listed(&self, id: u32) -> impl Iterator<Item = (&SpellingRecord, u32)> + Clone {
         let record = |at: u32| (&self.spellings[at as usize], at);
         let first = self.keys[id as usize].first_listed().map(record);

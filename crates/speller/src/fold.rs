@@ -48,8 +48,9 @@ pub fn checked(word: &str) -> Result<Cow<'_, str>, LengthError> {
 
 /// Whether [`checked`] would take `text`.
 pub fn fits_as_word(text: &str) -> bool {
+    let is_letter = |c: char| c.is_lowercase() || c.is_alphanumeric();
     // Normalising is slow, but drops no letter, and makes no more characters than there were bytes.
-    text.len() <= MAX_WORD_CHARS && text.starts_with(char::is_alphanumeric) || checked(text).is_ok()
+    text.len() <= MAX_WORD_CHARS && text.starts_with(is_letter) || checked(text).is_ok()
 }
 
 /// Whether `text` is as long as the key of some word.
@@ -60,10 +61,18 @@ pub fn fits_as_key(text: &str) -> bool {
 /// Composes accents (NFC), straightens apostrophes and drops hints about line breaks.
 pub fn normalize(word: &str) -> Cow<'_, str> {
     let is_plain = || word.chars().all(|c| plain(c) == Some(c));
-    if word.is_ascii() || is_plain() && is_nfc_quick(word.chars()) == IsNormalized::Yes {
+    if word.is_ascii()
+        || word.chars().all(is_settled)
+        || is_plain() && is_nfc_quick(word.chars()) == IsNormalized::Yes
+    {
         return word.into();
     }
     word.chars().filter_map(plain).nfc().collect()
+}
+
+/// Whether normalising leaves `c` alone wherever it stands. It spares the commonest letters the tables.
+fn is_settled(c: char) -> bool {
+    matches!(c, '\0'..='\x7F' | 'À'..='ɏ' | 'Ѐ'..='ҁ')
 }
 
 fn plain(c: char) -> Option<char> {
@@ -134,6 +143,15 @@ mod tests {
         assert_eq!(key_of("ice\u{A0}cream\u{200B}"), "ice cream");
         assert_eq!(key_of("ΟΔΟΣ"), key_of("οδος"));
         assert_eq!(key_of("GRÖẞE"), key_of("größe"));
+    }
+
+    #[test]
+    fn the_letters_that_skip_normalising_need_none() {
+        for c in ('\0'..=char::MAX).filter(|&c| is_settled(c)) {
+            assert_eq!(plain(c), Some(c));
+            assert_eq!(is_nfc_quick([c].into_iter()), IsNormalized::Yes, "{c}");
+            assert_eq!(unicode_normalization::char::canonical_combining_class(c), 0);
+        }
     }
 
     #[test]

@@ -7,10 +7,24 @@ pub const SOFT_HYPHEN: char = '\u{AD}';
 /// A letter, a digit, or a mark or invisible joiner that belongs to the letter before it.
 #[inline]
 pub fn is_in_word(c: char) -> bool {
-    c.is_alphanumeric()
+    is_usual_small(c)
+        || c.is_alphanumeric()
         || !c.is_ascii()
             && (matches!(c, SOFT_HYPHEN | '\u{200C}' | '\u{200D}' | '\u{2060}')
                 || is_combining_mark(c))
+}
+
+/// A small letter of the Latin, Greek or Cyrillic alphabet, told without Unicode's slow tables.
+#[inline]
+pub fn is_usual_small(c: char) -> bool {
+    matches!(c, 'a'..='z' | 'ß'..='ö' | 'ø'..='ÿ' | 'ά'..='ώ' | 'а'..='џ')
+        || matches!(c, 'Ā'..='ſ') && c.is_lowercase()
+}
+
+/// As [`is_usual_small`], for most of their capitals.
+#[inline]
+pub fn is_usual_capital(c: char) -> bool {
+    matches!(c, 'A'..='Z' | 'À'..='Ö' | 'Ø'..='Þ' | 'Α'..='Ρ' | 'Σ'..='Ω' | 'Ѐ'..='Я')
 }
 
 pub fn is_apostrophe(c: char) -> bool {

@@ -1,14 +1,15 @@
 //! Scans prose.
 //!
 //! The text is cut into pieces at white space and at punctuation that always parts words. A piece
-//! is either split into words or opaque as a whole. Most pieces are plain ASCII words, which one
-//! pass over their bytes settles.
+//! is either split into words or opaque as a whole. Most pieces are plain words, which one pass
+//! settles.
 
 use std::iter::successors;
 use std::ops::Range;
 
 use super::chars::{
     SOFT_HYPHEN, end_of, ends_link, is_apostrophe, is_hyphen, is_in_word, is_separator,
+    is_usual_capital, is_usual_small,
 };
 use super::gaps::Emitter;
 use super::words::{self, LONGEST_WORD, unless_too_long};
@@ -27,7 +28,7 @@ pub fn scan<E>(
     };
     let mut at = 0;
     while at < text.len() {
-        at = match plain_word(text.as_bytes(), at) {
+        at = match plain_word(text, at) {
             Some((end, next)) if !scanner.after_number => {
                 scanner.out.emit(at..end, Kind::Word)?;
                 next
@@ -40,16 +41,18 @@ pub fn scan<E>(
 
 /// The end of a word like `plain` or `Plain,` at `start`, and the end of the white space after it.
 #[inline]
-fn plain_word(bytes: &[u8], start: usize) -> Option<(usize, usize)> {
-    if !bytes[start].is_ascii_alphabetic() {
+fn plain_word(text: &str, start: usize) -> Option<(usize, usize)> {
+    let (bytes, first) = (text.as_bytes(), text[start..].chars().next()?);
+    if !is_usual_small(first) && !is_usual_capital(first) {
         return None;
     }
-    let length = 1 + bytes[start + 1..]
-        .iter()
-        .position(|b| !b.is_ascii_lowercase())?;
-    let end = start + length;
+    let mut end = start + first.len_utf8();
+    end += bytes[end..].iter().position(|b| !b.is_ascii_lowercase())?;
+    if !bytes[end].is_ascii() {
+        end = end_of(text, end, is_usual_small);
+    }
     match bytes[end..] {
-        _ if length > LONGEST_WORD => None,
+        _ if end - start > LONGEST_WORD => None,
         [b' ' | b'\n' | b'\r', ..] => Some((end, end + 1)),
         [b',' | b'.' | b';', b' ' | b'\n' | b'\r', ..] => Some((end, end + 2)),
         _ => None,

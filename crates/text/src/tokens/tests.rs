@@ -223,7 +223,7 @@ proptest! {
     }
 
     #[test]
-    fn the_fast_path_changes_nothing(text in "[abA1 \n.,;'/@{}<-]{0,24}") {
+    fn the_fast_path_changes_nothing(text in "[abA1ßÞıάΩџЯ× \n.,;'/@{}<-]{0,24}") {
         // A tab is white space that only the general path reads.
         let kinds = |text: &str| tokens(text, Plain).into_iter().map(|token| (token.span, token.kind)).collect::<Vec<_>>();
         prop_assume!(!text.contains("- "));

@@ -18,7 +18,7 @@ use crate::target::Target;
 #[command(after_help = "Examples:
   spelld dict build products.txt --output products.dict
   spelld dict build --text articles/ --language tr --output tr.dict
-  spelld dict build de_DE.dic --output de.dict")]
+  spelld dict build de_DE.dic --frequencies counts.txt --output de.dict")]
 pub struct Build {
     #[command(flatten)]
     words: Words,
