@@ -95,3 +95,12 @@ async fn a_file_under_two_names_is_loaded_once() {
     assert_eq!((en.revision, shop.revision), (0, 1));
     assert_eq!(shop.words, en.words + 2);
 }
+
+#[test]
+fn adding_a_word_undoes_its_removal_in_another_case() {
+    let sandbox = Sandbox::new();
+    sandbox.succeeds("words remove london");
+    assert_eq!(known(&sandbox, "London", ""), "");
+    sandbox.succeeds("words add london");
+    assert_eq!(known(&sandbox, "London", ""), "London");
+}

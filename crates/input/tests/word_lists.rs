@@ -289,3 +289,19 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn what_only_looks_like_an_entry_is_refused_with_its_line() {
+    for (list, line) in [
+        ("iPhone 15\niPhone 14\nPixel 8\n", "line 2"),
+        ("skort\nHoka\nlake\ndarn,never_suggest\n", "line 4"),
+        ("skort\nHoka\nlake\nteh,always-flg,the\n", "line 4"),
+        (
+            "Product list\nriver,12\nlake,9\nwhilst,always-flag\n",
+            "line 1",
+        ),
+    ] {
+        let error = spelld_input::read_word_list(list.as_bytes()).unwrap_err();
+        assert!(error.to_string().starts_with(line), "{list}: {error}");
+    }
+}

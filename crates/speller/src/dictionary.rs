@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use std::iter::successors;
 use std::ops::Range;
 use std::path::Path;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use bytes::Bytes;
 use spelld_index::{Column, FileReader, FileWriter, FormatError, Index, Strings, Tag};
@@ -90,6 +90,7 @@ pub struct Dictionary {
     peaks: OnceLock<Peaks>,
     traits: OnceLock<Traits>,
     has_phrases: OnceLock<bool>,
+    words_of_phrases: OnceLock<Option<Arc<Dictionary>>>,
 }
 
 impl Dictionary {
@@ -159,6 +160,7 @@ impl Dictionary {
             has_guessed_counts: optional(GUESSED).is_some(),
             traits: OnceLock::new(),
             has_phrases: OnceLock::new(),
+            words_of_phrases: OnceLock::new(),
             bigrams: optional(BIGRAMS).map(Bigrams::open).transpose()?,
             rare: optional(RARE).map(RareWords::open).transpose()?,
             model: optional(MODEL).map(Model::open_trusted).transpose()?,
@@ -262,6 +264,12 @@ impl Dictionary {
 
     pub(crate) fn flags_phrases(&self) -> bool {
         self.flagged_entries > 0 && self.traits().flags_phrases()
+    }
+
+    /// The words that its phrases are made of, if it has any.
+    pub(crate) fn words_of_phrases(&self) -> Option<&Arc<Self>> {
+        let make = || self.has_phrases().then(|| crate::phrases::words_of(self))?;
+        self.words_of_phrases.get_or_init(make).as_ref()
     }
 
     /// Whether any key has a space in it.

@@ -32,6 +32,8 @@ const STACKED_SLOPE: f32 = 0.3;
 enum Role {
     Base,
     Stacked,
+    /// The words of a stacked source's phrases, which count only where the base lacks them.
+    Parts,
     Own,
 }
 
@@ -95,7 +97,11 @@ impl Layers {
                 role => (dictionary, role),
             })
         });
-        Self::of(layers.collect())
+        // A catalogue lists titles, and people type their words. Lowest, so that any mark overrules.
+        let stacked = (parts.iter().enumerate()).filter(|&(at, _)| at != main);
+        let words = stacked.filter_map(|(_, part)| part.base().words_of_phrases());
+        let words = words.map(|words| (Arc::clone(words), Role::Parts));
+        Self::of(words.chain(layers).collect())
     }
 
     /// These layers under a user's own `words`, whose counts are ignored.
@@ -141,6 +147,10 @@ impl Layers {
 
     /// How many spellings are accepted. It takes time in proportion to all but the largest layer.
     pub fn words(&self) -> usize {
+        if self.all.iter().any(|layer| layer.role == Role::Parts) {
+            let listed = self.roles().filter(|(_, role)| *role != Role::Parts);
+            return Self::of(listed.collect()).words();
+        }
         let largest = self.all.iter().max_by_key(|layer| layer.words());
         let largest = largest.expect("a stack has a layer");
         let others = || (self.all.iter()).filter(|layer| layer.height != largest.height);
@@ -260,10 +270,11 @@ impl Layers {
     /// The key `id` of `layer`, unless it is never suggested.
     #[inline]
     pub(crate) fn hit<'a>(&self, layer: &'a Layer, id: u32, edits: u32) -> Option<Hit<'a>> {
-        let log_share = layer.log_frequency(id)?;
+        let (log_share, key) = (layer.log_frequency(id)?, layer.index().keys().get(id));
         let log_frequency = match layer.role {
             Role::Base => log_share,
-            Role::Stacked => STACKED_TOP + STACKED_SLOPE * log_share,
+            Role::Parts if self.base().index().id(key).is_some() => return None,
+            Role::Stacked | Role::Parts => STACKED_TOP + STACKED_SLOPE * log_share,
             Role::Own => OWN_LOG_FREQUENCY,
         };
         let hit = Hit {
@@ -271,7 +282,7 @@ impl Layers {
             id,
             hidden: 0,
             compound: None,
-            candidate: Candidate::new(layer.index().keys().get(id), edits, log_frequency),
+            candidate: Candidate::new(key, edits, log_frequency),
         };
         match &self.all[layer.height + 1..] {
             [] => Some(hit),

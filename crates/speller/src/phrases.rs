@@ -1,10 +1,15 @@
 //! What a speller can say of several words in a row.
 
-use spelld_index::Reach;
+use std::sync::Arc;
 
-use crate::Speller;
+use rustc_hash::FxHashMap;
+use spelld_index::Reach;
+use spelld_input::Entry;
+
 use crate::fold::checked;
 use crate::layers::Standing;
+use crate::traits::JOINERS;
+use crate::{Dictionary, Speller};
 
 /// A shorter phrase is matched within one edit, and any other within two.
 const LONG_PHRASE_CHARS: usize = 8;
@@ -17,6 +22,31 @@ pub struct NearPhrase<'a> {
     pub distance: u32,
     /// The logarithm of its share of running text.
     pub log_frequency: f32,
+}
+
+/// The words of the phrases that `dictionary` may suggest, each with the sum of their counts.
+pub(crate) fn words_of(dictionary: &Dictionary) -> Option<Arc<Dictionary>> {
+    let ids = 0..dictionary.index().keys().count() as u32;
+    let mut counts = FxHashMap::<&str, u64>::default();
+    for phrase in ids.flat_map(|id| dictionary.spellings(id)) {
+        if phrase.never_suggest || !phrase.text.contains(' ') {
+            continue;
+        }
+        for word in phrase.text.split(JOINERS) {
+            let count = counts.entry(word).or_default();
+            *count = count.saturating_add(phrase.count);
+        }
+    }
+    let entries = counts.into_iter().filter_map(|(word, count)| {
+        let word = word.trim_matches(|c: char| c.is_ascii_punctuation() || "®™©“”«»".contains(c));
+        let is_word = word.contains(char::is_alphabetic) && checked(word).is_ok();
+        is_word.then(|| Entry {
+            count: Some(count),
+            ..Entry::new(word)
+        })
+    });
+    let words = Dictionary::from_entries_in(entries.collect(), dictionary.language());
+    words.ok().filter(|words| words.words() > 0).map(Arc::new)
 }
 
 impl Speller {

@@ -4,6 +4,8 @@
 //! The numbers were chosen on learners' sentences, against false alarms on edited speeches, on
 //! columns of names and on German.
 
+use std::ops::Range;
+
 use spelld_speller::{Case, Speller};
 
 use crate::meant::looks_meant;
@@ -101,6 +103,23 @@ impl<'a> Caution<'a> {
             foreignness,
             in_prose,
         })
+    }
+
+    /// Whether `span`, at the token `at`, is flagged with a replacement, and is not capitalised as
+    /// a part of a name would be: `Labour Party`, `Pearl Harbor`.
+    pub fn follows_the_list(&self, at: usize, span: &Range<usize>) -> bool {
+        let Self {
+            speller, sentence, ..
+        } = *self;
+        let entry = phrases::as_entry(sentence.text, span);
+        let is_title = |at: usize| Case::of(sentence.word(at)) == Case::Title;
+        let is_name = || {
+            let starts_name = sentence.adjoins(at + 1) && is_title(at + 1);
+            is_title(at)
+                && (sentence.tokens[at].gap != Gap::Sentence || starts_name)
+                && speller.replaces(&entry.to_lowercase())
+        };
+        speller.replaces(&entry) && !is_name()
     }
 
     /// Whether the unknown word at `at` may become `first` without anyone looking.

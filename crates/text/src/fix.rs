@@ -11,7 +11,7 @@ use crate::revision::Revision;
 use crate::sentence::{KeepGoing, Sentence};
 use crate::suggest::Suggester;
 use crate::tokens::Format;
-use crate::{Checked, Checker, Edit, Finding, FindingKind, Fixed, TextError, phrases, query};
+use crate::{Checked, Checker, Edit, Finding, FindingKind, Fixed, TextError, query};
 
 /// The confidence that an edit needs when a request sets none.
 pub const DEFAULT_MIN_CONFIDENCE: f64 = 0.9;
@@ -88,9 +88,7 @@ impl Checker {
             whole_text += caution.foreignness;
             for (at, span) in sentence.unknown() {
                 let weighed = suggester.suggest(sentence, at, span)?;
-                let is_safe = self
-                    .speller
-                    .replaces(&phrases::as_entry(sentence.text, span))
+                let is_safe = caution.follows_the_list(at, span)
                     || weighed
                         .first()
                         .is_some_and(|first| caution.allows(at, first));

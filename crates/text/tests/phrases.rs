@@ -5,7 +5,7 @@ use spelld_text::{Checker, Format};
 
 fn checker(list: &str, format: Format) -> Checker {
     let own = Dictionary::from_bytes(list.into()).unwrap().into();
-    let layers = Layers::stack(vec![Layers::built_in("en").unwrap(), own]);
+    let layers = Layers::built_in("en").unwrap().with_words(own);
     Checker::new(Speller::typo(layers, Settings::default()), format)
 }
 
@@ -22,9 +22,9 @@ fn flagged_words_and_phrases_are_replaced() {
     assert_eq!(
         fixed(
             &house,
-            "We could  of sent an E-mail on Github. Could of? It could, of course."
+            "We could  of sent an e-mail on Github. Could of? It could, of course."
         ),
-        "We could have sent an Email on GitHub. Could have? It could, of course."
+        "We could have sent an email on GitHub. Could have? It could, of course."
     );
     assert_eq!(
         fixed(&checker(STYLE, Format::Query), "e-mail client"),
@@ -75,4 +75,41 @@ fn the_gap_in_a_phrase_is_no_suggestion() {
     let findings = shop.check("zorvix é tea", &|| true).unwrap().findings;
     let suggested: Vec<_> = findings.iter().flat_map(|it| &it.suggestions).collect();
     assert!(!findings.is_empty() && suggested.iter().all(|it| !it.word.is_empty()));
+}
+
+#[test]
+fn the_words_of_a_stacked_catalogues_titles_are_known_and_suggested() {
+    let titles = "Proactiv cleanser\nSkechers Go Walk\nNutribullet® blender";
+    let titles = Dictionary::from_bytes(titles.into()).unwrap().into();
+    let english = Layers::built_in("en").unwrap();
+    let layers = Layers::stack(vec![english.clone(), titles]);
+    assert_eq!(layers.words(), english.words() + 3);
+    let speller = Speller::typo(layers, Settings::default());
+    assert_eq!(speller.complete("nutrib").unwrap()[1].word, "Nutribullet");
+    assert_eq!(speller.correct("wlak").unwrap().suggestions[0].word, "walk");
+    let shop = Checker::new(speller, Format::Query);
+    assert_eq!(fixed(&shop, "proactiv toner"), "proactiv toner");
+    assert_eq!(fixed(&shop, "nutribulet cups"), "nutribullet cups");
+}
+
+#[test]
+fn a_dialect_takes_its_own_spellings_but_leaves_names() {
+    let dialect = |name| {
+        let speller = Speller::typo(Layers::built_in(name).unwrap(), Settings::default());
+        Checker::new(speller, Format::Plain)
+    };
+    assert_eq!(
+        fixed(
+            &dialect("en-GB"),
+            "The gray color of the center at Pearl Harbor. Color it."
+        ),
+        "The grey colour of the centre at Pearl Harbor. Colour it."
+    );
+    assert_eq!(
+        fixed(
+            &dialect("en-US"),
+            "Labour Party members paid for a tyre by cheque."
+        ),
+        "Labour Party members paid for a tire by check."
+    );
 }

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from bigrams import estimate_bigrams
 from counts import estimate_counts, read_written_shares
+from dialects import counterpart
 from language_model import LanguageModel
 from packages import unpack_debian, unpack_wheel
 from typos import read_typos
@@ -63,16 +64,23 @@ def make_words(work: Path) -> None:
             mark = "\tnever-suggest" if marked else ""
             file.write(f"{word}\t{count}{mark}\n")
     for dialect in DIALECTS:
-        shared = added | read_list("both-dialects.txt")
-        foreign = choose_foreign_spellings(scowl, dialect, shared)
-        flagged = "".join(f"{word}\talways-flag\n" for word in foreign)
-        (RECIPE.parent / f"{dialect}.tsv").write_text(flagged, "utf-8")
+        write_flagged(scowl, dialect, set(counts), added)
     bigrams = estimate_bigrams(spoken, {word.lower() for word in counts})
     rows = (f"{pair}\t{count}\n" for pair, count in bigrams.items())
     (work / "bigrams.tsv").write_text("".join(rows), "utf-8")
     rare = choose_rare_words(scowl, set(counts))
     rare += sorted(word + end for word in read_list("jargon.txt") for end in ("", "s"))
     (work / "rare.txt").write_text("\n".join(rare), "utf-8")
+
+
+def write_flagged(scowl: Path, dialect: str, words: set[str], added: set[str]) -> None:
+    """Writes the list of what `dialect` flags, with replacements where they are clear."""
+    shared = added | read_list("both-dialects.txt")
+    foreign = choose_foreign_spellings(scowl, dialect, shared)
+    own = words.difference(foreign)
+    rows = ((word, "always-flag", counterpart(word, dialect, own)) for word in foreign)
+    text = "".join("\t".join(filter(None, row)) + "\n" for row in rows)
+    (RECIPE.parent / f"{dialect}.tsv").write_text(text, "utf-8")
 
 
 def read_list(name: str) -> set[str]:

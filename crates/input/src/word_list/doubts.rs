@@ -1,5 +1,7 @@
 //! Refuses entries that are fine alone, but that the rest of the list shows to be something else.
 
+use std::collections::HashMap;
+
 use super::{Entry, Mark};
 use crate::count::{is_count, is_number};
 use crate::error::{Fault, InputError};
@@ -23,9 +25,14 @@ pub fn check(entries: &[Entry], loose: &[&Entry], has_header: bool) -> Result<()
                 Fault::TitleOrPhrase,
             ),
             (total(entries), Fault::TotalRow),
+            (model_number(loose), Fault::NumberInWord),
         ]
     };
     doubts.extend([
+        (
+            loose.iter().copied().find(|entry| has_mistyped_mark(entry)),
+            Fault::NotAMark,
+        ),
         (
             loose.iter().copied().find(|entry| is_joined(entry)),
             Fault::NumberInWord,
@@ -68,12 +75,36 @@ fn bare_count(entries: &[Entry]) -> Option<&Entry> {
 
 /// Phrases at the top that alone have no count.
 fn title(entries: &[Entry], counted: usize) -> Option<&Entry> {
-    let (top, _) = entries.split_at(entries.len() - counted);
+    let is_bare = |entry: &&Entry| entry.count.is_none() && entry.mark == Mark::None;
+    let top = &entries[..entries.iter().filter(is_bare).count()];
     let could_be_title = |entry: &Entry| {
         entry.count.is_none() && entry.mark == Mark::None && entry.word.contains(' ')
     };
     top.first()
         .filter(|_| top.len() < counted && top.iter().all(could_be_title))
+}
+
+/// A name that comes with two numbers, as `iPhone 14` and `iPhone 15` do.
+fn model_number<'a>(loose: &[&'a Entry]) -> Option<&'a Entry> {
+    let mut counts = HashMap::new();
+    let mut names = (loose.iter().copied()).filter(|it| it.word.contains(char::is_uppercase));
+    names.find(|it| *counts.entry(&it.word).or_insert(it.count) != it.count)
+}
+
+/// `darn,nosuggest` or `teh,always-flg,the`, in a list with too few commas to be split at them.
+fn has_mistyped_mark(entry: &Entry) -> bool {
+    entry.word.split([',', ';']).skip(1).any(|part| {
+        let part = part.trim().to_ascii_lowercase();
+        let has = |pieces: &[&str]| pieces.iter().any(|piece| part.contains(piece));
+        has(&[
+            "never-",
+            "never_",
+            "always-",
+            "always_",
+            "nosuggest",
+            "no-suggest",
+        ]) || has(&["never", "always"]) && has(&["sug", "flag"])
+    })
 }
 
 /// A number that something other than the file's separator joins to the word: `river,100`,

@@ -88,7 +88,7 @@ impl SourceFile {
         let outcome = self.read(&mut reader, watch).and_then(|layers| {
             let words = layers.words();
             match cause {
-                Cause::Watcher => self.check_loss(&mut reader, words)?,
+                Cause::Watcher => self.check_loss(&mut reader, entries(&layers))?,
                 Cause::Operator => reader.peak = None,
             }
             layers.warm();
@@ -130,7 +130,7 @@ impl SourceFile {
     fn check_loss(&self, reader: &mut Reader, now: usize) -> Result<(), Problem> {
         let before = match reader.peak {
             Some((peak, last_step)) if last_step.elapsed() < ONE_CHANGE => peak,
-            _ => self.latest.get().content.words(),
+            _ => entries(&self.latest.get().content),
         };
         reader.peak = Some((before, Instant::now()));
         if before.saturating_sub(now) * MOST_LOST > before {
@@ -140,6 +140,11 @@ impl SourceFile {
         reader.peak = Some((before.max(now), Instant::now()));
         Ok(())
     }
+}
+
+/// A list of flagged entries can be cut short too.
+fn entries(file: &Layers) -> usize {
+    file.words() + file.base().flagged_entries()
 }
 
 fn stamps(path: &Path) -> Vec<Option<Stamp>> {

@@ -49,6 +49,13 @@ impl Edit {
     pub fn adding(list: &WordList, words: Vec<String>) -> Self {
         let mut edit = Self::default();
         for word in words {
+            // Removing `london` hid `London`, and an entry in lower case allows capitals anyway.
+            let (first, rest) = word.split_at(word.ceil_char_boundary(1));
+            let capitalised = [first.to_uppercase() + rest, word.to_uppercase()];
+            let is_hidden =
+                |it: &String| list.marks.get(it) == Some(&Mark::AlwaysFlag { replacement: None });
+            edit.deleted
+                .extend(capitalised.into_iter().filter(is_hidden));
             match list.marks.get(&word) {
                 Some(Mark::None) => continue,
                 Some(_) => _ = edit.deleted.insert(word.clone()),

@@ -139,6 +139,8 @@ impl<'a> Reader<'a, '_> {
 
     fn correct(&mut self, at: usize, typed: &str) -> Result<(), TextError> {
         let (mut all, left) = phrases::advice(self.speller, self.query, at);
+        // A query accepts any case.
+        all.retain(|advised| advised.distance > 0);
         for mut suggestion in suggestions(self.speller, typed)? {
             suggestion.confidence *= left;
             if (all.iter()).all(|other| !other.word.eq_ignore_ascii_case(&suggestion.word)) {

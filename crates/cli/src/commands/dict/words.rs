@@ -3,10 +3,10 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::Args;
 use spelld_input::{Entry, Passage, read_in_pieces, read_word_list};
-use spelld_speller::{Bigrams, Dictionary, Language, checked_word};
+use spelld_speller::{Bigrams, Dictionary, DictionaryError, Language, checked_word};
 use spelld_train::{Format, Tally};
 
 use crate::formats::FormatName;
@@ -64,7 +64,17 @@ impl Words {
             return Ok(Dictionary::load_hunspell(dic, frequencies, language)?);
         }
         if let [only] = &self.inputs[..] {
-            let dictionary = Dictionary::load(only)?;
+            let dictionary = Dictionary::load(only).map_err(|error| match &error {
+                DictionaryError::InFile { cause, .. }
+                    if matches!(
+                        **cause,
+                        DictionaryError::WordList(_) | DictionaryError::Entry { .. }
+                    ) =>
+                {
+                    anyhow!("{error} (if this is running text, give --text)")
+                }
+                _ => error.into(),
+            })?;
             return Ok(match &self.language {
                 Some(language) => dictionary.with_language(language),
                 None => dictionary,
