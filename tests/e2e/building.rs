@@ -92,3 +92,18 @@ fn case_and_accents_follow_the_language() {
     assert_eq!(reve, "reve -> rêve, rive\n");
     assert_eq!(run("fr", "l'\nécole", "fix text.txt", "l'ecole"), "l'école");
 }
+
+#[test]
+fn frequencies_rank_a_hunspell_dictionary() {
+    let sandbox = Sandbox::new();
+    sandbox.write("own.aff", "SET UTF-8\n");
+    sandbox.write("own.dic", "2\nbell\nbelt\n");
+    for (counts, first) in [("bell 900\nbelt 1\n", "bell"), ("bell 1\nbelt 900\n", "belt")] {
+        sandbox.write("counts", counts);
+        sandbox.succeeds("dict build own.dic --frequencies counts -o built");
+        let completed = sandbox.succeeds("complete --dictionary own=built --limit 1 bel");
+        assert_eq!(completed.trim(), first);
+    }
+    sandbox.fails("dict build own.dic -o own.aff", &["is the input"]);
+    sandbox.fails("dict build own.dic counts -o built", &["built alone"]);
+}

@@ -56,3 +56,15 @@ fn a_version_1_model_ranks_as_it_did() {
     assert_eq!(first["word"], "phone");
     assert!((first["confidence"].as_f64().unwrap() - 0.977).abs() < 0.01);
 }
+
+#[test]
+fn a_version_1_hunspell_dictionary_keeps_its_compounds_and_flags() {
+    let sandbox = with_fixtures();
+    let correct = "correct --limit 1 --dictionary own=hunspell-1.spelld";
+    assert_eq!(
+        sandbox.succeeds(&format!("{correct} haustüren hausbot KMH bootboot")),
+        "haustüren (known)\nhausbot -> hausboot\nKMH -> kmh\nbootboot -> boot boot\n"
+    );
+    let dictionary = Dictionary::load(&sandbox.path("hunspell-1.spelld")).unwrap();
+    assert!(dictionary.has_guessed_counts());
+}
