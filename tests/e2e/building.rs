@@ -98,7 +98,10 @@ fn frequencies_rank_a_hunspell_dictionary() {
     let sandbox = Sandbox::new();
     sandbox.write("own.aff", "SET UTF-8\n");
     sandbox.write("own.dic", "2\nbell\nbelt\n");
-    for (counts, first) in [("bell 900\nbelt 1\n", "bell"), ("bell 1\nbelt 900\n", "belt")] {
+    for (counts, first) in [
+        ("bell 900\nbelt 1\n", "bell"),
+        ("bell 1\nbelt 900\n", "belt"),
+    ] {
         sandbox.write("counts", counts);
         sandbox.succeeds("dict build own.dic --frequencies counts -o built");
         let completed = sandbox.succeeds("complete --dictionary own=built --limit 1 bel");

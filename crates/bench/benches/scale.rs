@@ -80,7 +80,7 @@ fn measure(words: &[&str], rng: &mut Rng) {
     for (rank, word) in (1..).zip(words) {
         let count = 1 + 10_000_000 / rank;
         writeln!(text, "{word}\t{count}").unwrap();
-        peer.create_dictionary_entry(word, count);
+        peer.create_dictionary_entry(*word, count);
     }
     fs::write(&list, text).unwrap();
     let [build, peak, _] = in_child("build", &list, &compiled);

@@ -1,5 +1,6 @@
 //! A compiled dictionary: folded keys, and under each its spellings and frequency.
 
+mod sections;
 mod verify;
 
 use std::borrow::Cow;
@@ -9,66 +10,21 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use bytes::Bytes;
-use spelld_index::{Column, FileReader, FileWriter, FormatError, Index, Strings, Tag};
+use spelld_index::{Column, FileReader, FormatError, Index, Strings};
 use spelld_input::{Entry, Mark};
 
-use crate::case::{self, Case};
+use self::sections::{BIGRAMS, COMPOUNDS, GUESSED, MODEL, RARE, SOUNDS};
 use crate::hunspell::Compounds;
-use crate::language::{Casing, Language};
+use crate::language::Language;
 use crate::peaks::Peaks;
 use crate::records::{
     KEY_RECORDS, KeyRecord, LANGUAGE, REPLACED_BY, SPELLING_RECORDS, SPELLING_TEXTS, SpellingRecord,
 };
 use crate::traits::Traits;
 use crate::typo::{Model, SoundIndex};
-use crate::{Bigrams, DictionaryError, RareWords, compile, fold};
-
-const COMPOUNDS: Tag = *b"cmpd";
-/// It is there, and empty, if no one counted the words.
-const GUESSED: Tag = *b"gues";
-const BIGRAMS: Tag = *b"bgrm";
-const RARE: Tag = *b"rare";
-const MODEL: Tag = *b"modl";
-const SOUNDS: Tag = *b"snds";
-/// The optional sections, in the order in which they follow the others.
-const OPTIONAL: [Tag; 7] = [LANGUAGE, COMPOUNDS, GUESSED, BIGRAMS, RARE, MODEL, SOUNDS];
+use crate::{Bigrams, DictionaryError, Flagged, RareWords, Spelling, compile, fold};
 
 static NEUTRAL_MODEL: LazyLock<Model> = LazyLock::new(Model::neutral);
-
-/// One way to write a key.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Spelling<'a> {
-    /// In its proper case, normalised.
-    pub text: &'a str,
-    /// How often it was counted.
-    pub count: u64,
-    /// Accepted when typed, but never offered.
-    pub never_suggest: bool,
-    /// Right only in this very case.
-    pub keep_case: bool,
-}
-
-impl Spelling<'_> {
-    /// Whether `typed`, which is normalised and has the same key, is a right way to write it.
-    pub(crate) fn allows(&self, typed: &str, casing: Casing) -> bool {
-        typed == self.text || !self.keep_case && case::is_right(typed, self.text, casing)
-    }
-
-    /// It in the `pattern` of `typed`, as far as it may be.
-    pub(crate) fn restyled(&self, typed: &str, pattern: Case, casing: Casing) -> String {
-        let pattern = if self.keep_case { Case::Lower } else { pattern };
-        case::restyle(self.text, typed, pattern, casing)
-    }
-}
-
-/// A spelling that is always wrong.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Flagged<'a> {
-    /// Normalised.
-    pub text: &'a str,
-    /// What to write instead.
-    pub replacement: Option<&'a str>,
-}
 
 /// Words with their frequencies, ready to search. It is read in place from its compiled bytes.
 pub struct Dictionary {
@@ -172,70 +128,6 @@ impl Dictionary {
             spellings,
             texts,
         })
-    }
-
-    /// The same words in `language`. If that pairs letter cases otherwise, they are compiled again,
-    /// and only the model and the compounds are kept with them.
-    pub fn with_language(&self, language: &Language) -> Self {
-        if language.casing() == self.language.casing() {
-            return self.with_sections(&[(LANGUAGE, language.to_string().as_bytes())]);
-        }
-        let recompiled = Self::from_entries_in(self.entries(), language);
-        let mut recompiled = recompiled.expect("these entries have been compiled before");
-        if let Some(compounds) = &self.compounds {
-            let refolded = compounds
-                .refolded(language.casing())
-                .expect("so have these parts");
-            recompiled = recompiled.with_compounds(&refolded, self.has_guessed_counts);
-        }
-        match &self.model {
-            Some(model) => recompiled.with_model(model),
-            None => recompiled,
-        }
-    }
-
-    /// The same words with this error model, which the `typo` metric ranks by.
-    pub fn with_model(&self, model: &Model) -> Self {
-        self.with_sections(&[(MODEL, model.as_bytes())])
-    }
-
-    /// The same words with their index by sound stored, so that a file of them need not derive it.
-    pub fn with_sounds(&self) -> Self {
-        self.with_sections(&[(SOUNDS, self.sounds().as_bytes())])
-    }
-
-    /// The same words with these bigrams, which say what words follow each other.
-    pub fn with_bigrams(&self, bigrams: &Bigrams) -> Self {
-        self.with_sections(&[(BIGRAMS, bigrams.as_bytes())])
-    }
-
-    /// The same words, and these rare ones, which a fix leaves alone.
-    pub fn with_rare_words(&self, rare: &RareWords) -> Self {
-        self.with_sections(&[(RARE, rare.as_bytes())])
-    }
-
-    pub(crate) fn with_compounds(&self, compounds: &Compounds, has_guessed_counts: bool) -> Self {
-        let guessed = has_guessed_counts.then_some((GUESSED, &[][..]));
-        let sections = [(COMPOUNDS, compounds.as_bytes())]
-            .into_iter()
-            .chain(guessed);
-        self.with_sections(&Vec::from_iter(sections))
-    }
-
-    fn with_sections(&self, new: &[(Tag, &[u8])]) -> Self {
-        let rebuilt = FileReader::open_trusted(self.file.clone()).and_then(|old| {
-            let kept = old
-                .sections()
-                .filter(|(tag, _)| new.iter().all(|(other, _)| other != tag));
-            let mut sections: Vec<_> = kept.chain(new.iter().copied()).collect();
-            sections.sort_by_key(|(tag, _)| OPTIONAL.iter().position(|other| other == tag));
-            let mut file = FileWriter::default();
-            sections
-                .into_iter()
-                .for_each(|(tag, content)| file.add(tag, content));
-            Self::open(file.finish(), FileReader::open_trusted)
-        });
-        rebuilt.expect("each section has been opened before")
     }
 
     /// The trained error model, or else the language-neutral one.

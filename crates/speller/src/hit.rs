@@ -3,7 +3,7 @@
 use spelld_plugin::Candidate;
 
 use crate::case::Case;
-use crate::dictionary::{Dictionary, Spelling};
+use crate::{Dictionary, Spelling};
 
 /// A key of one layer that may be suggested.
 #[derive(Clone, Copy)]

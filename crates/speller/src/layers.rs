@@ -12,11 +12,11 @@ use smallvec::SmallVec;
 use spelld_index::Reach;
 use spelld_plugin::Candidate;
 
-use crate::dictionary::{Dictionary, Flagged, Spelling};
 use crate::hit::Hit;
 use crate::hunspell::Compounds;
 use crate::language::{Casing, Language};
 use crate::lexicon::Word;
+use crate::{Dictionary, Flagged, Spelling};
 use crate::{case, fold};
 
 /// A user's words come with no counts, so each is taken to be one word in 20,000: common enough to

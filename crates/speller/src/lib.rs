@@ -25,12 +25,13 @@ mod rare;
 mod records;
 mod slips;
 mod speller;
+mod spelling;
 mod traits;
 pub mod typo;
 
 pub use bigrams::Bigrams;
 pub use case::Case;
-pub use dictionary::{Dictionary, Flagged, Spelling};
+pub use dictionary::Dictionary;
 pub use error::DictionaryError;
 pub use fold::{APOSTROPHES, LengthError, checked as checked_word};
 pub use language::{Language, LanguageError};
@@ -41,6 +42,7 @@ pub use rare::RareWords;
 pub use slips::{Likeness, Slip};
 pub use spelld_index::MAX_BOUND as MAX_DISTANCE;
 pub use speller::{CorrectError, Correction, Settings, Speller, Suggestion};
+pub use spelling::{Flagged, Spelling};
 
 /// The most characters in a word, counted with accents composed.
 pub const MAX_WORD_CHARS: usize = 64;

@@ -10,11 +10,11 @@ use spelld_metrics::{Levenshtein, Osa};
 use spelld_plugin::{Metric, ScoreError, Scorer};
 
 use crate::case::{self, Case};
-use crate::dictionary::{Dictionary, Flagged, Spelling};
 use crate::fold::{CURLY_APOSTROPHES, LengthError, checked};
 use crate::hit::{Hit, Ranked};
 use crate::hunspell::Compound;
 use crate::layers::{Layers, Standing};
+use crate::{Dictionary, Flagged, Spelling};
 use crate::{DictionaryError, rank, typo};
 
 /// How to search, and how much to return.
