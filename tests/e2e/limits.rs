@@ -313,3 +313,51 @@ async fn a_stream_ends_at_its_deadline_after_the_records_it_has_answered() {
         &["the deadline passed"],
     );
 }
+
+#[tokio::test]
+async fn fields_are_counted_before_they_are_decoded() {
+    let sandbox = Sandbox::new();
+    let daemon = sandbox.serve("");
+    let mut client = daemon.client().await;
+    let batch = |words, extra_words| CorrectBatchRequest {
+        words: vec!["the".into(); words],
+        options: options(|o| o.extra_words = vec!["a".into(); extra_words]),
+    };
+    for request in [batch(40_000, 0), batch(0, 40_000)] {
+        let json = serde_json::to_vec(&request).unwrap();
+        let reply = fetch(&daemon, &format!("{CORRECT}Batch"), &[JSON], json).await;
+        assert_mentions(&reply.json().to_string(), &["32768 fields"]);
+        let refusal = client.correct_batch(request).await.unwrap_err();
+        assert_mentions(refusal.message(), &["32768 fields"]);
+    }
+    client.correct_batch(batch(10_000, 10_000)).await.unwrap();
+}
+
+#[tokio::test]
+async fn a_batch_reserves_the_largest_reply_that_it_could_get() {
+    let sandbox = Sandbox::new();
+    let daemon = sandbox.serve("");
+    let _upload = announce(&daemon, "Evaluate", 1 << 20).await;
+    let mut client = daemon.client().await;
+    let batch = |limit| CorrectBatchRequest {
+        words: vec!["the".into(); 10_000],
+        options: options(|o| o.limit = limit),
+    };
+    let refused = client.correct_batch(batch(1_000)).await.map(drop);
+    assert_refused(refused, Code::ResourceExhausted, &["--max-held-mib"]);
+    client.correct_batch(batch(0)).await.unwrap();
+}
+
+#[tokio::test]
+async fn null_is_a_default_but_a_malformed_timeout_is_refused() {
+    let sandbox = Sandbox::new();
+    let daemon = sandbox.serve("");
+    let nulls = r#"{"word":"teh","options":{"limit":null,"extraWords":null}}"#;
+    let plain = fetch(&daemon, CORRECT, &[JSON], r#"{"word":"teh"}"#).await;
+    assert_eq!(
+        fetch(&daemon, CORRECT, &[JSON], nulls).await.json(),
+        plain.json()
+    );
+    let reply = fetch(&daemon, CORRECT, &[JSON, ("grpc-timeout", "300ms")], TEH).await;
+    reply.assert_refused(400, 3, &["grpc-timeout"]);
+}

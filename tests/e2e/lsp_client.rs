@@ -16,7 +16,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 /// The server is killed when this is dropped.
 pub struct Editor {
     pub server: Child,
-    input: ChildStdin,
+    pub input: ChildStdin,
     output: Receiver<Message>,
     /// Received while something else was awaited.
     pub unread: VecDeque<Notification>,

@@ -1,7 +1,9 @@
 //! The user's and the project's word lists, in the editor and on the command line.
 
 use std::fs;
+use std::io::Write;
 
+use rustix::process::Signal;
 use serde_json::json;
 use spelld_service::limits::MAX_EXTRA_WORDS;
 
@@ -115,4 +117,57 @@ fn a_broken_project_list_stops_a_fix() {
             &[".spelld-words.txt", "line 1"],
         );
     }
+}
+
+#[test]
+fn check_and_fix_send_my_words_to_a_shared_daemon() {
+    let (sandbox, elsewhere) = (Sandbox::new(), Sandbox::new());
+    let daemon = elsewhere.serve("");
+    sandbox.write(MINE, "recieve\n");
+    sandbox.write("a.txt", "We recieve it.\n");
+    let run = |command| sandbox.succeeds(&format!("{command} a.txt --server {}", daemon.address));
+    assert_eq!(run("check"), "");
+    assert_eq!(run("fix"), "We recieve it.\n");
+}
+
+#[test]
+fn a_list_that_is_a_link_out_of_its_project_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.write("private.txt", "zorblat\n");
+    sandbox.write("project/a.txt", "zorblat");
+    std::os::unix::fs::symlink("../private.txt", sandbox.path(PROJECTS)).unwrap();
+    sandbox.fails("check project/a.txt", &["is a link"]);
+    let (mut editor, note) = (editor(&sandbox, ""), uri(&sandbox, "project/a.txt"));
+    editor.open(&note, "text", "zorblat");
+    assert_eq!(flagged(&mut editor, 1), ["zorblat"]);
+    assert_mentions(&warning(&mut editor), &["is a link"]);
+    let params = json!({"command": "spelld.addToProjectDictionary", "arguments": ["qux", note]});
+    let refusal = editor.request("workspace/executeCommand", params);
+    assert_mentions(&refusal.unwrap_err().message, &["is a link"]);
+    assert_eq!(words_in(&sandbox, "private.txt"), "zorblat\n");
+}
+
+#[test]
+fn trailers_and_lone_surrogates_are_no_words() {
+    let sandbox = Sandbox::new();
+    let mut editor = editor(&sandbox, "");
+    let text = r"a \ud83d \ud83c\udf3b gardn\n\nCc: xyzzy\nChange-Id: plughh\n";
+    let document =
+        json!({"uri": "untitled:a", "languageId": "gitcommit", "version": 1, "text": "@"});
+    let open = json!({"jsonrpc": "2.0", "method": "textDocument/didOpen", "params": {"textDocument": document}});
+    let open = open.to_string().replace('@', text);
+    write!(editor.input, "Content-Length: {}\r\n\r\n{open}", open.len()).unwrap();
+    assert_eq!(flagged(&mut editor, 1), ["gardn"]);
+}
+
+#[test]
+fn a_frozen_daemon_is_reported_and_the_editor_recovers() {
+    let sandbox = Sandbox::new();
+    let daemon = sandbox.serve("");
+    let mut editor = editor(&sandbox, &format!("--server {}", daemon.address));
+    daemon.signal(Signal::STOP);
+    editor.open("untitled:a", "text", "gardn");
+    assert_mentions(&warning(&mut editor), &["does not answer"]);
+    daemon.signal(Signal::CONT);
+    assert_eq!(flagged(&mut editor, 1), ["gardn"]);
 }

@@ -13,6 +13,9 @@ use tonic::transport::{Certificate, ClientTlsConfig, Endpoint, Identity};
 use tonic::{Request, Status};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+/// A daemon that is silent for this long during a call is pinged. A busy one still answers.
+const PING_AFTER: Duration = Duration::from_secs(5);
+const PING_TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(Args, Default, PartialEq)]
 #[command(next_help_heading = "Connecting to a daemon")]
@@ -56,7 +59,10 @@ impl ConnectionArgs {
         } else {
             Endpoint::from_shared(address.uri())?
         };
-        Ok(endpoint.connect_timeout(CONNECT_TIMEOUT))
+        Ok(endpoint
+            .connect_timeout(CONNECT_TIMEOUT)
+            .http2_keep_alive_interval(PING_AFTER)
+            .keep_alive_timeout(PING_TIMEOUT))
     }
 
     pub fn bearer(&self, address: &Address) -> Result<Bearer> {
@@ -100,6 +106,8 @@ pub fn explain(error: &anyhow::Error) -> String {
     let cause = error.root_cause();
     match cause.downcast_ref().map(io::Error::kind) {
         Some(ErrorKind::ConnectionRefused | ErrorKind::NotFound) => cause.to_string(),
+        // hyper's error for an unanswered ping has no public type.
+        _ if cause.to_string().contains("timed out") => format!("it does not answer ({cause})"),
         _ => format!("{cause}; if the daemon uses TLS, check the --tls flags"),
     }
 }

@@ -10,6 +10,9 @@ const MARKDOWN_IDS: &str = "markdown gfm mdx pandoc quarto rmd";
 const PROSE_IDS: &str = "asciidoc fundamental help latex mail org plaintex plaintext restructuredtext \
     rst tex text txt typst";
 const COMMIT_FILES: [&str; 4] = ["COMMIT_EDITMSG", "MERGE_MSG", "SQUASH_MSG", "TAG_EDITMSG"];
+/// Not any `Key:`, as a subject such as `docs: mend a link` is prose.
+const TRAILER_KEYS: &str = "bcc bug cc change-id closes depends-on fixes link message-id refs \
+    resolves reviewed-on see-also";
 /// Git drops this line and all below it, which is the diff of `git commit --verbose`.
 const SCISSORS: &str = " ------------------------ >8 ------------------------";
 
@@ -53,7 +56,7 @@ impl Language {
             let content = line.trim_end_matches(['\n', '\r']);
             if content.get(1..) == Some(SCISSORS) {
                 break;
-            } else if content.starts_with('#') || is_credit(content) {
+            } else if content.starts_with('#') || is_trailer(content) {
                 kept.extend(std::iter::repeat_n(' ', content.len()));
                 kept.push_str(&line[content.len()..]);
             } else {
@@ -64,9 +67,11 @@ impl Language {
     }
 }
 
-/// A trailer that names a person, such as `Signed-off-by:`.
-fn is_credit(line: &str) -> bool {
+/// A line that names a person or a reference, such as `Signed-off-by:` or `Change-Id:`.
+fn is_trailer(line: &str) -> bool {
     line.split_once(": ").is_some_and(|(key, _)| {
-        !key.contains(' ') && (key.ends_with("-by") || key.ends_with("-By"))
+        let key = key.to_ascii_lowercase();
+        let is_credit = !key.contains(' ') && key.ends_with("-by");
+        is_credit || TRAILER_KEYS.split(' ').any(|known| known == key)
     })
 }

@@ -13,12 +13,13 @@ mod positions;
 mod server;
 mod settings;
 mod snapshot;
+mod transport;
 mod word_lists;
 
 use std::io;
 use std::sync::Arc;
 
-use lsp_server::{Connection, ProtocolError};
+use lsp_server::ProtocolError;
 use spelld_proto::{CheckRequest, CheckResponse};
 
 pub use settings::{Settings, Severity};
@@ -57,11 +58,9 @@ pub enum Ending {
 
 /// Serves one editor on standard input and output, until it leaves.
 pub fn serve(checker: Arc<dyn Checker>, settings: Settings) -> Result<Ending, LspError> {
-    let (connection, io_threads) = Connection::stdio();
+    let (connection, finish) = transport::stdio();
     let session = handshake::agree(&connection, settings)?;
     let ending = server::run(connection, checker, session);
-    io_threads
-        .join()
-        .map_err(|error| LspError::Transport(error.kind()))?;
+    finish().map_err(|error| LspError::Transport(error.kind()))?;
     Ok(ending)
 }

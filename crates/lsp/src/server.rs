@@ -68,8 +68,8 @@ struct Server {
     checks: Sender<Job>,
     is_checking: bool,
     requests: Sender<Job>,
-    /// The user has been told of this, and is not told again while it lasts.
-    failure: Option<String>,
+    /// The user has been told of a failure, and is not told again until the checks succeed.
+    has_warned: bool,
     ending: Ending,
 }
 
@@ -86,7 +86,7 @@ pub fn run(connection: Connection, checker: Arc<dyn Checker>, session: Session) 
         checks: worker(report.clone()),
         is_checking: false,
         requests: worker(report),
-        failure: None,
+        has_warned: false,
         ending: Ending::Abrupt,
     };
     loop {
@@ -254,7 +254,7 @@ impl Server {
             Ok(diagnostics) => {
                 self.publish(document, diagnostics);
                 if !self.open.values().any(|open| open.state != State::Taken) {
-                    self.failure = None;
+                    self.has_warned = false;
                 }
                 return;
             }
@@ -266,7 +266,7 @@ impl Server {
         } else if let Some(open) = self.open.get_mut(uri) {
             open.state = State::Failed;
         }
-        if self.failure.replace(cause.clone()).as_ref() != Some(&cause) {
+        if !std::mem::replace(&mut self.has_warned, true) {
             self.warn(format!("spelling is not being checked: {cause}"));
         }
     }

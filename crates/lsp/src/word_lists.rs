@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use spelld_service::{ExtraWords, PROJECT_WORDS, WordFile, project_words};
+use spelld_service::{ExtraWords, PROJECT_WORDS, WordFile, add_project_word, project_words};
 
 use crate::handshake::Session;
 
@@ -45,14 +45,10 @@ impl WordLists {
         if let Some((_, words)) = self.loaded.get(&key).filter(|(then, _)| *then == stamps) {
             return Arc::clone(words);
         }
-        let mut words = Vec::new();
-        for file in files() {
-            match file.accepted() {
-                Ok(accepted) => words.extend(accepted),
-                Err(error) => (self.troubles).push(format!("a word list is not in use: {error}")),
-            }
-        }
-        let words = Arc::new(ExtraWords::new(words));
+        let (words, errors) = ExtraWords::read(Some(&self.mine), project.as_ref());
+        let describe = |error| format!("a word list is not in use: {error}");
+        self.troubles.extend(errors.into_iter().map(describe));
+        let words = Arc::new(words);
         self.loaded.insert(key, (stamps, Arc::clone(&words)));
         words
     }
@@ -84,7 +80,7 @@ impl WordLists {
 
     pub fn add_to_project(&self, word: String, document: Option<&Path>) -> Result<(), String> {
         let list = (self.project_list(document)).ok_or("the document is in no project")?;
-        list.add(&[word]).map_err(|error| error.to_string())
+        add_project_word(&list, word).map_err(|error| error.to_string())
     }
 }
 

@@ -22,11 +22,17 @@ pub struct Cutoff<'a> {
 }
 
 impl<'a> Cutoff<'a> {
-    pub fn new(headers: &HeaderMap, stopping: &'a CancellationToken) -> Self {
-        let timeout = headers.get("grpc-timeout");
-        let timeout = timeout.and_then(|value| parse_timeout(value.to_str().ok()?));
-        let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
-        Self { deadline, stopping }
+    pub fn new(headers: &HeaderMap, stopping: &'a CancellationToken) -> Result<Self, Status> {
+        let timeout = headers.get("grpc-timeout").map(|value| {
+            value.to_str().ok().and_then(parse_timeout).ok_or_else(|| {
+                Status::invalid_argument(
+                    "grpc-timeout: must be digits and one of H, M, S, m, u and n, such as 300m",
+                )
+            })
+        });
+        let deadline =
+            (timeout.transpose()?).and_then(|timeout| Instant::now().checked_add(timeout));
+        Ok(Self { deadline, stopping })
     }
 
     /// Waits for the cutoff, and says what the call ends with.

@@ -182,9 +182,10 @@ impl Front {
         B: http_body::Body<Data = Bytes, Error: Into<BoxError>> + Send + Unpin + 'static,
     {
         let cutoff = Cutoff::new(request.headers(), &self.stopping);
-        let outcome = match self.admit(protocol, request, call) {
-            Err(status) => Err(status),
-            Ok(request) => tokio::select! {
+        let limit = cutoff.as_ref().ok().copied();
+        let outcome = match (self.admit(protocol, request, call), cutoff) {
+            (Err(status), _) | (_, Err(status)) => Err(status),
+            (Ok(request), Ok(cutoff)) => tokio::select! {
                 biased;
                 outcome = self.dispatch(protocol, request, call).instrument(call.span()) => outcome,
                 status = cutoff.reached() => Err(status),
@@ -195,9 +196,12 @@ impl Front {
             (Err(status), Protocol::Json) => json::refusal(&status),
             (Err(status), _) => status.into_http(),
         };
-        match grpc_status(response.headers()).or_else(|| json::refused_with(&response)) {
-            None if call.is_stream => response.map(|replies| end_with(cutoff.limit(replies), call)),
-            failure => {
+        let failure = grpc_status(response.headers()).or_else(|| json::refused_with(&response));
+        match (failure, limit) {
+            (None, Some(cutoff)) if call.is_stream => {
+                response.map(|replies| end_with(cutoff.limit(replies), call))
+            }
+            _ => {
                 call.end(failure.unwrap_or(Code::Ok));
                 response
             }
@@ -220,10 +224,11 @@ impl Front {
             token.check(request.headers())?;
         }
         call.take_place()?;
+        let path = request.uri().path();
         let (framing, limit) = match protocol {
             Protocol::Json => (Framing::whole(), MAX_JSON_REQUEST_BYTES),
-            _ if call.is_probe => (Framing::prefixed(), MAX_PROBE_BYTES),
-            _ => (Framing::prefixed(), MAX_REQUEST_BYTES),
+            _ if call.is_probe => (Framing::prefixed(path), MAX_PROBE_BYTES),
+            _ => (Framing::prefixed(path), MAX_REQUEST_BYTES),
         };
         Ok(request.map(|body| Body::new(RequestBody::new(body, framing, limit, Arc::clone(call)))))
     }

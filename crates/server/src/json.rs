@@ -6,12 +6,14 @@ use http::{HeaderValue, Request, Response, StatusCode};
 use http_body_util::{BodyExt, Full};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 use spelld_proto::speller_service_server::SpellerService;
 use spelld_service::ServiceError;
 use tonic::body::Body;
 use tonic::{Code, Status};
 
 use crate::call::Call;
+use crate::field_count::survey_json;
 use crate::speller::Speller;
 use crate::weight::Weight;
 use crate::work;
@@ -68,7 +70,27 @@ fn parse<In: DeserializeOwned>(json: &[u8]) -> Result<In, ServiceError> {
     // Windows tools save a byte order mark, and a call with no fields needs no body.
     let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
     let json = if json.is_empty() { b"{}" } else { json };
-    serde_json::from_slice(json).map_err(|error| ServiceError::invalid("request", error))
+    let request = if survey_json(json)? {
+        serde_json::from_slice(json).and_then(|mut request| {
+            drop_null_fields(&mut request);
+            serde_json::from_value(request)
+        })
+    } else {
+        serde_json::from_slice(json)
+    };
+    request.map_err(|error| ServiceError::invalid("request", error))
+}
+
+/// In proto JSON, `null` gives a field its default. The generated readers refuse it.
+fn drop_null_fields(value: &mut Value) {
+    match value {
+        Value::Object(fields) => fields.retain(|_, field| {
+            drop_null_fields(field);
+            !field.is_null()
+        }),
+        Value::Array(entries) => entries.iter_mut().for_each(drop_null_fields),
+        _ => {}
+    }
 }
 
 /// `{code, message}`, under the HTTP status that `google.rpc.Code` gives for the code.

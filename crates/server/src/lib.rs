@@ -15,6 +15,7 @@ mod connection;
 mod cutoff;
 mod discovery;
 mod exporter;
+mod field_count;
 mod front;
 mod json;
 mod listener;

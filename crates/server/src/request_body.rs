@@ -13,6 +13,7 @@ use tonic::{Code, Status};
 use tower::BoxError;
 
 use crate::call::Call;
+use crate::field_count::FieldCount;
 
 /// A byte of flags, then the message's size as a big-endian `u32`.
 const PREFIX_BYTES: usize = 5;
@@ -27,6 +28,7 @@ pub enum Framing {
         filled: usize,
         /// What has yet to come of the current message.
         missing: usize,
+        fields: FieldCount,
     },
 }
 
@@ -35,33 +37,39 @@ impl Framing {
         Self::Whole { received: 0 }
     }
 
-    pub fn prefixed() -> Self {
+    pub fn prefixed(path: &str) -> Self {
         Self::Prefixed {
             prefix: [0; PREFIX_BYTES],
             filled: 0,
             missing: 0,
+            fields: FieldCount::new(path),
         }
     }
 
     /// The size of the largest message that these next bytes tell of.
-    fn advance(&mut self, mut data: &[u8]) -> usize {
-        let (prefix, filled, missing) = match self {
+    fn advance(&mut self, mut data: &[u8]) -> Result<usize, Status> {
+        let (prefix, filled, missing, fields) = match self {
             Self::Whole { received } => {
                 *received += data.len();
-                return *received;
+                return Ok(*received);
             }
             Self::Prefixed {
                 prefix,
                 filled,
                 missing,
-            } => (prefix, filled, missing),
+                fields,
+            } => (prefix, filled, missing, fields),
         };
         let mut largest = 0;
         loop {
             let skipped = data.len().min(*missing);
             *missing -= skipped;
+            // A compressed message is refused without being decoded.
+            if prefix[0] == 0 {
+                fields.read(&data[..skipped])?;
+            }
             let Some((&byte, rest)) = data[skipped..].split_first() else {
-                return largest;
+                return Ok(largest);
             };
             (prefix[*filled], data) = (byte, rest);
             *filled = (*filled + 1) % PREFIX_BYTES;
@@ -69,6 +77,7 @@ impl Framing {
                 let [_flags, size @ ..] = *prefix;
                 *missing = u32::from_be_bytes(size) as usize;
                 largest = largest.max(*missing);
+                fields.restart();
             }
         }
     }
@@ -152,7 +161,7 @@ impl<B: Body<Data = Bytes, Error: Into<BoxError>> + Unpin> Body for RequestBody<
             .inspect_err(|_| self.call.end(Code::Cancelled))
             .map_err(|error| Status::from_error(error.into()))?;
         if let Some(data) = frame.as_ref().and_then(Frame::data_ref) {
-            let size = self.framing.advance(data);
+            let size = self.framing.advance(data)?;
             self.make_room(size)?;
         }
         Poll::Ready(frame.map(Ok))
@@ -169,12 +178,14 @@ mod tests {
             |size: u32| [&[0][..], &size.to_be_bytes(), &vec![0xff; size as usize]].concat();
         let body = [0, 7, 300, 0, 2].map(message).concat();
         for chunk_size in 1..=body.len() {
-            let mut framing = Framing::prefixed();
+            let mut framing = Framing::prefixed("");
             let (most, last) = body.split_at(body.len() - 1);
-            let sizes = most.chunks(chunk_size).map(|chunk| framing.advance(chunk));
+            let sizes = most
+                .chunks(chunk_size)
+                .map(|chunk| framing.advance(chunk).unwrap());
             assert_eq!(sizes.max(), Some(300));
             assert!(!framing.is_between_messages());
-            framing.advance(last);
+            framing.advance(last).unwrap();
             assert!(framing.is_between_messages());
         }
     }

@@ -11,18 +11,22 @@ use spelld_proto::{
     CorrectStreamRequest, CorrectStreamResponse, EvaluateRequest, EvaluateResponse,
     EvaluateStreamRequest, EvaluateStreamResponse, FixRequest, FixResponse, FixStreamRequest,
     FixStreamResponse, ListDictionariesRequest, ListDictionariesResponse, ListMetricsRequest,
-    ListMetricsResponse,
+    ListMetricsResponse, Options,
 };
+use spelld_service::limits::MAX_SUGGESTIONS;
 use spelld_service::{KeepGoing, Service, ServiceError, StreamState};
 use tokio::sync::watch;
 use tonic::{Request, Response, Status, Streaming};
 
 use crate::call::Call;
 use crate::stream::{answer_in_batches, progress_then_answer};
-use crate::weight::Weight;
+use crate::weight::{USUAL_SUGGESTIONS, Weight};
 use crate::work;
 
 type Reply<T> = Result<Response<T>, Status>;
+
+/// What a suggestion of ordinary length takes in memory, which is more than on the wire.
+const SUGGESTION_BYTES: usize = 80;
 
 /// The handlers, for the length of one call.
 #[derive(Clone)]
@@ -39,6 +43,14 @@ impl Speller {
     ) -> Reply<T> {
         let _place = self.call.join_queue(weight)?;
         Ok(Response::new(self.run(weight, job, T::encoded_len).await?))
+    }
+
+    /// Counts a reply before it is built. [`Self::run`] then puts its true size in place of this.
+    fn reserve(&self, weight: Weight, suggestions: usize) -> Result<(), Status> {
+        match weight {
+            Weight::Light => Ok(()),
+            _ => self.call.hold_reply(suggestions * SUGGESTION_BYTES),
+        }
     }
 
     /// Answers the next batch of a stream. Its place was taken when it opened, so it always waits.
@@ -82,6 +94,14 @@ impl Speller {
     }
 }
 
+/// For one word.
+fn most_suggestions(options: Option<&Options>) -> usize {
+    match options.map_or(0, |options| options.limit) {
+        0 => USUAL_SUGGESTIONS as usize,
+        limit => MAX_SUGGESTIONS.min(limit as usize),
+    }
+}
+
 #[tonic::async_trait]
 impl SpellerService for Speller {
     async fn correct(&self, request: Request<CorrectRequest>) -> Reply<CorrectResponse> {
@@ -97,6 +117,10 @@ impl SpellerService for Speller {
     ) -> Reply<CorrectBatchResponse> {
         let request = request.into_inner();
         let weight = Weight::of_correcting(request.words.len(), request.options.as_ref());
+        self.reserve(
+            weight,
+            request.words.len() * most_suggestions(request.options.as_ref()),
+        )?;
         self.reply(weight, |service, keep_going| {
             service.correct_batch(request, keep_going)
         })
@@ -116,9 +140,15 @@ impl SpellerService for Speller {
                 .iter()
                 .map(|request| Weight::of_correcting(batch.len(), request.options.as_ref()));
             let weight = weights.fold(Weight::Light, Ord::max);
-            speller.replies(stream, weight, |service, stream, keep_going| {
-                service.correct_stream(stream, batch, keep_going)
-            })
+            let most = batch.iter().map(|it| most_suggestions(it.options.as_ref()));
+            let reserved = speller.reserve(weight, most.sum());
+            async move {
+                reserved?;
+                let replies = speller.replies(stream, weight, |service, stream, keep_going| {
+                    service.correct_stream(stream, batch, keep_going)
+                });
+                replies.await
+            }
         });
         Ok(Response::new(Box::pin(replies)))
     }

@@ -19,7 +19,7 @@ const LIGHT_SUGGESTIONS: u32 = 20;
 /// Roughly how many times the work is multiplied past either of those.
 const WIDE_SEARCH_COST: usize = 16;
 /// A reply takes memory in proportion to its suggestions.
-const USUAL_SUGGESTIONS: u32 = 5;
+pub const USUAL_SUGGESTIONS: u32 = 5;
 
 /// In multiples of the largest light request: 64 KiB of text.
 const MEDIUM_LOAD: usize = 64;

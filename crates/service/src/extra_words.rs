@@ -1,14 +1,15 @@
 //! Word lists that stay on a client's machine, and reach the service only as `extra_words`.
 
 use std::collections::{BTreeSet, HashMap};
+use std::io;
 use std::path::{self, Path};
 use std::sync::OnceLock;
 
 use spelld_proto::{CheckRequest, CheckResponse, Format, Options};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::WordFile;
 use crate::limits::MAX_EXTRA_WORDS;
+use crate::{WordFile, WordFileError};
 
 /// The name of a project's word list, which serves its folder and all below it.
 pub const PROJECT_WORDS: &str = ".spelld-words.txt";
@@ -19,6 +20,26 @@ pub fn project_words(folder: &Path) -> Option<WordFile> {
     let folder = folder.canonicalize().or(path::absolute(folder)).ok()?;
     let mut lists = folder.ancestors().map(|above| above.join(PROJECT_WORDS));
     lists.find(|list| list.is_file()).map(WordFile::at)
+}
+
+/// Adds a word to a project's list, unless that is a link out of the project.
+pub fn add_project_word(list: &WordFile, word: String) -> Result<(), WordFileError> {
+    confined(list, "write")?.add(&[word])
+}
+
+/// A project may be a stranger's, so its list must not stand for another of the user's files.
+fn confined<'a>(list: &'a WordFile, action: &'static str) -> Result<&'a WordFile, WordFileError> {
+    let path = list.path();
+    let folder = path.parent().and_then(|folder| folder.canonicalize().ok());
+    let ends = path.canonicalize().ok().zip(folder);
+    if !path.is_symlink() || ends.is_some_and(|(target, folder)| target.starts_with(folder)) {
+        return Ok(list);
+    }
+    Err(WordFileError::Io {
+        action,
+        path: path.to_owned(),
+        cause: io::Error::other("it is a link that does not lead to a file inside its project"),
+    })
 }
 
 /// Words to send with each request, however many they are.
@@ -34,6 +55,19 @@ impl ExtraWords {
     pub fn new(words: Vec<String>) -> Self {
         let by_run = OnceLock::new();
         Self { words, by_run }
+    }
+
+    /// The words of the user's own list and a project's, and why either could not be read.
+    pub fn read(mine: Option<&WordFile>, project: Option<&WordFile>) -> (Self, Vec<WordFileError>) {
+        let project = project.map(|list| confined(list, "read"));
+        let (mut words, mut errors) = (Vec::new(), Vec::new());
+        for list in mine.map(Ok).into_iter().chain(project) {
+            match list.and_then(WordFile::accepted) {
+                Ok(accepted) => words.extend(accepted),
+                Err(error) => errors.push(error),
+            }
+        }
+        (Self::new(words), errors)
     }
 
     /// `options`, with the words that a request about `text` needs.

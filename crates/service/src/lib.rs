@@ -28,7 +28,7 @@ pub use aliases::{AliasTables, AliasesError, PARAMETER as ALIASES_PARAMETER};
 pub use dictionaries::{DEFAULT_DICTIONARY, Dictionaries, DictionariesError, DictionarySource};
 pub use error::ServiceError;
 pub use evaluate::OnProgress;
-pub use extra_words::{ExtraWords, PROJECT_WORDS, project_words};
+pub use extra_words::{ExtraWords, PROJECT_WORDS, add_project_word, project_words};
 pub use list::{Reloads, describe};
 use snapshot::Snapshot;
 pub use stream::StreamState;

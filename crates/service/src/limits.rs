@@ -31,6 +31,8 @@ pub const MAX_EVALUATED_METRICS: usize = 32;
 pub const MAX_CORPUS_BYTES: usize = 64 << 20;
 /// The size of an encoded request: room for the largest corpus with the largest options.
 pub const MAX_REQUEST_BYTES: usize = MAX_CORPUS_BYTES + (8 << 20);
+/// Fields and list entries in one request, at any depth: room for the largest batch and options.
+pub const MAX_REQUEST_FIELDS: usize = 1 << 15;
 /// The size of a request as JSON, where a corpus is in base64.
 pub const MAX_JSON_REQUEST_BYTES: usize = MAX_REQUEST_BYTES / 3 * 4;
 

@@ -57,10 +57,12 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> Result<ExitCode> {
+        let backend = self.backend.open(&[])?;
+        let options = (self.search).into_options(&self.backend.resources.dictionaries)?;
         let run = Run {
-            backend: self.backend.open(&[])?,
-            options: (self.search).into_options(&self.backend.resources.dictionaries)?,
-            projects: Projects::default(),
+            projects: Projects::new(&backend, &options),
+            backend,
+            options,
             request: CheckRequest {
                 real_words: self.real_words,
                 no_suggestions: self.list,

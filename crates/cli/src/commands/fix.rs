@@ -99,10 +99,12 @@ impl Fix {
                 "{folder} is a folder; add --diff or --write"
             );
         }
+        let backend = self.backend.open(&[])?;
+        let options = (self.search).into_options(&self.backend.resources.dictionaries)?;
         let run = Run {
-            backend: self.backend.open(&[])?,
-            options: (self.search).into_options(&self.backend.resources.dictionaries)?,
-            projects: Projects::default(),
+            projects: Projects::new(&backend, &options),
+            backend,
+            options,
             min_confidence: self.min_confidence,
             real_words: self.real_words,
             format: self.format,

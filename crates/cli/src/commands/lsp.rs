@@ -51,6 +51,9 @@ impl Lsp {
             format_of: |path| FormatName::of(path).map(Into::into),
         };
         let backend = Arc::new(self.backend.open_lazily(&[])?);
+        if let Backend::InProcess(service) = &*backend {
+            service.watch();
+        }
         Ok(match spelld_lsp::serve(backend, settings)? {
             Ending::Orderly => ExitCode::SUCCESS,
             Ending::Abrupt => ExitCode::FAILURE,
