@@ -171,3 +171,35 @@ fn a_frozen_daemon_is_reported_and_the_editor_recovers() {
     daemon.signal(Signal::CONT);
     assert_eq!(flagged(&mut editor, 1), ["gardn"]);
 }
+
+#[test]
+fn a_changed_dictionary_shows_at_a_later_edit() {
+    let sandbox = Sandbox::new();
+    sandbox.write("own.txt", "zorblat\n");
+    let mut editor = editor(&sandbox, "--dictionary own=own.txt --use own");
+    editor.open("untitled:a", "text", "zorblat quuxify");
+    assert_eq!(flagged(&mut editor, 1), ["quuxify"]);
+    sandbox.write("own.txt", "zorblat\nquuxify\n");
+    assert!((2..600).any(|version| {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+        editor.edit("untitled:a", version, [0; 4], "");
+        flagged(&mut editor, version).is_empty()
+    }));
+}
+
+#[test]
+fn failures_with_different_causes_give_one_warning() {
+    let sandbox = Sandbox::new();
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap().to_string();
+    let mut editor = editor(&sandbox, &format!("--server {address}"));
+    editor.open("untitled:a", "text", "gardn");
+    drop(listener.accept().unwrap());
+    assert_mentions(&warning(&mut editor), &["not being checked"]);
+    // Long enough for a retry, which is refused where the first was hung up on.
+    drop(listener);
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    let _daemon = sandbox.serve_on(&address, "");
+    assert_eq!(flagged(&mut editor, 1), ["gardn"]);
+    assert!(editor.unread.is_empty());
+}
