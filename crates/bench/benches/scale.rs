@@ -1,7 +1,8 @@
 //! Build time, memory and query time as a dictionary grows, beside `symspell_rs`.
 //!
 //! The forms are expanded from Debian's `hunspell-ru` and `hunspell-pl`. The catalogue is made of
-//! random English words. Each query is an entry with one or two random edits.
+//! random English words. Each query is an entry with one or two random edits. With
+//! `--features native`, the argument `forms` or `phrases` keeps only those rows.
 
 #[expect(dead_code, reason = "it has its own inputs and table")]
 mod common;
@@ -35,8 +36,17 @@ fn main() {
         "| entries | build | its peak | file | open | resident | bound 2 | SymSpell | ratio | `typo` |"
     );
     println!("|---|{}", "--:|".repeat(9));
-    let mut rng = Rng::with_seed(1);
-    for (kind, all) in [("forms", forms()), ("phrases", phrases(&mut rng))] {
+    let only = env::args().skip(1).find(|argument| argument != "--bench");
+    for kind in ["forms", "phrases"] {
+        if only.as_ref().is_some_and(|only| only != kind) {
+            continue;
+        }
+        let mut rng = Rng::with_seed(1);
+        let all = if kind == "forms" {
+            forms()
+        } else {
+            phrases(&mut rng)
+        };
         for size in SIZES {
             let mut runs: Vec<_> = all.chunks(RUN).collect();
             rng.shuffle(&mut runs);

@@ -2,14 +2,14 @@
 //!
 //! Keys are sorted, so few vectors hold one that starts as the query does. Those read the whole
 //! query. The foreign rest are sieved by its first few characters, with no branch to mispredict,
-//! and only the survivors read it all.
+//! and only the survivors read it all. A long query, such as a phrase, is worth sieving every vector by.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u64x8};
 
 use crate::Match;
 use crate::bitmaps::Bitmaps;
-use crate::sliced::{States, load};
+use crate::sliced::{LONG_QUERY, States, any, load};
 
 /// The sieve reads this many characters more than can go unmatched.
 const SIEVE_MATCHES: usize = 4;
@@ -99,6 +99,10 @@ fn scan<S: Simd, V: SimdInt<S, Element = u64>, const K: usize, const D: isize>(
             let initials: V = load(simd, &bitmaps.initials, first + at);
             near |= u64::from(any(initials & front)) << at;
         }
+        let mut foreign = !near & u64::MAX >> (BATCH - count);
+        if query.len() >= LONG_QUERY {
+            near = sift::<S, V, K, D, false>(simd, bitmaps, first, near, &query[..sieve]);
+        }
         for vector in bits(near).map(|at| first + at) {
             let states = States::<V, K, D>::run::<S, false>(simd, bitmaps, vector, query);
             collect(
@@ -110,13 +114,8 @@ fn scan<S: Simd, V: SimdInt<S, Element = u64>, const K: usize, const D: isize>(
         if same_initial || !States::<V, K, D>::ADMITS_FOREIGN {
             continue;
         }
-        let mut foreign = !near & u64::MAX >> (BATCH - count);
         if sieve + 1 < query.len() {
-            for at in bits(foreign) {
-                let states =
-                    States::<V, K, D>::run::<S, true>(simd, bitmaps, first + at, &query[..sieve]);
-                foreign ^= u64::from(!any(states.alive)) << at;
-            }
+            foreign = sift::<S, V, K, D, true>(simd, bitmaps, first, foreign, &query[..sieve]);
         }
         for vector in bits(foreign).map(|at| first + at) {
             let states = States::<V, K, D>::run::<S, true>(simd, bitmaps, vector, query);
@@ -127,6 +126,28 @@ fn scan<S: Simd, V: SimdInt<S, Element = u64>, const K: usize, const D: isize>(
             );
         }
     }
+}
+
+/// Those of the `vectors`, a bit for each from `first` on, with a key that may match after `start`.
+#[inline(always)]
+fn sift<
+    S: Simd,
+    V: SimdInt<S, Element = u64>,
+    const K: usize,
+    const D: isize,
+    const FOREIGN: bool,
+>(
+    simd: S,
+    bitmaps: &Bitmaps,
+    first: usize,
+    mut vectors: u64,
+    start: &[u8],
+) -> u64 {
+    for at in bits(vectors) {
+        let states = States::<V, K, D>::run::<S, FOREIGN>(simd, bitmaps, first + at, start);
+        vectors ^= u64::from(!any(states.alive)) << at;
+    }
+    vectors
 }
 
 /// Adds the accepted keys, `within[e]` being those at most `e` edits away.
@@ -152,11 +173,6 @@ fn collect<S: Simd, V: SimdInt<S, Element = u64>>(
             found.push(Match { id, distance });
         }
     }
-}
-
-#[inline(always)]
-fn any<S: Simd, V: SimdInt<S, Element = u64>>(keys: V) -> bool {
-    !keys.simd_eq(0).all_true()
 }
 
 /// The positions of the set bits, lowest first.

@@ -23,6 +23,10 @@ use crate::alphabet::SYMBOLS;
 use crate::automaton::{BAND, CENTRE, LEVELS};
 use crate::bitmaps::{BLOCK_LANES, Bitmaps, Block, MARGIN};
 
+/// From this length, most of a query is read for nothing unless dead vectors are left early.
+/// It is more than any sieve reads.
+pub const LONG_QUERY: usize = 13;
+
 /// Runs `$body` for each state, in rising errors. Both are constants, so unrolling is certain.
 macro_rules! each_state {
     ($errors:ident, $diagonal:ident, $body:block) => {
@@ -59,6 +63,11 @@ pub fn load<S: Simd, V: SimdInt<S, Element = u64>>(simd: S, bitmap: &[Block], ve
         simd,
         &bitmap[lane / BLOCK_LANES].0[lane % BLOCK_LANES..][..V::LEN],
     )
+}
+
+#[inline(always)]
+pub fn any<S: Simd, V: SimdInt<S, Element = u64>>(keys: V) -> bool {
+    !keys.simd_eq(0).all_true()
 }
 
 /// The states of one vector of keys, by errors and diagonal. Only the live ones mean anything.
@@ -131,6 +140,9 @@ impl<V: Copy, const K: usize, const D: isize> States<V, K, D> {
                 #[inline(always)]
                 |d| matches(starts, symbol, d),
             );
+            if query.len() >= LONG_QUERY && !any(states.alive) {
+                break;
+            }
         }
         states
     }

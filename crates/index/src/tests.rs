@@ -132,6 +132,11 @@ proptest! {
     }
 
     #[test]
+    fn exact_where_long_queries_leave_blocks_early(keys in btree_set("[abc]{5}defg[ab]{5,6}", 1200..2400), query in "[abc]{3,6}[de]efg[ab]{5,7}") {
+        assert_exact(&keys, &query);
+    }
+
+    #[test]
     fn exact_when_symbols_are_shared(keys in btree_set("[一-仿]{1,2}[ab]{0,3}[一-仿]?", 500..900), query in "[一-仿]{1,2}[ab]{0,3}") {
         assert_exact(&keys, &query);
     }
