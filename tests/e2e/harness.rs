@@ -59,6 +59,11 @@ impl Sandbox {
     /// `spelld` with these space-separated arguments.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(self.path("bin/spelld"));
+        for (name, _) in env::vars_os() {
+            if name.as_encoded_bytes().starts_with(b"SPELLD_") {
+                command.env_remove(name);
+            }
+        }
         command
             .args(arguments.split(' ').filter(|part| !part.is_empty()))
             .current_dir(self.0.path())
