@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::{Read, Write};
 use std::net::TcpStream;
+use std::os::unix::fs::symlink;
 use std::sync::Arc;
 
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
@@ -18,6 +19,7 @@ use tonic_health::pb::health_client::HealthClient;
 
 use crate::harness::{Daemon, Sandbox, assert_mentions, assert_refused, request};
 use crate::web::{CORRECT, GRPC_WEB, JSON, TEH, fetch, framed};
+use crate::word_kit::eventually;
 
 const TLS: &str = "--tls-cert server.pem --tls-key server.key";
 const CLIENT: &str = "--tls-ca ca.pem --tls-cert client.pem --tls-key client.key";
@@ -195,6 +197,70 @@ async fn mutual_tls_admits_only_the_authoritys_clients_and_probes_have_their_own
         .correct(request("teh", None))
         .await;
     assert_refused(misplaced, Code::Unimplemented, &[]);
+}
+
+async fn await_log(sandbox: &Sandbox, parts: &[&str]) {
+    let has_all = |line: &str| parts.iter().all(|part| line.contains(part));
+    eventually(parts[0], async || sandbox.log().lines().any(has_all)).await;
+}
+
+#[tokio::test]
+async fn a_changed_token_replaces_the_old_once_it_is_whole() {
+    let sandbox = sandbox_with_credentials();
+    fs::copy(sandbox.path("token"), sandbox.path("live")).unwrap();
+    let daemon = sandbox.serve("--token-file live");
+    let [old, new] =
+        ["--token-file token", "--token-file other-token"].map(|it| correct(&daemon, it));
+
+    sandbox.write("live", "");
+    await_log(&sandbox, &["kept the last good token", "live", "empty"]).await;
+    fs::remove_file(sandbox.path("live")).unwrap();
+    await_log(&sandbox, &["kept the last good token", "No such file"]).await;
+    let mut slow = fs::File::create(sandbox.path("live")).unwrap();
+    slow.write_all(b"open-").unwrap();
+    // Long enough for the daemon to look.
+    tokio::time::sleep(std::time::Duration::from_millis(600)).await;
+    sandbox.succeeds(&old);
+
+    slow.write_all(b"barley\n").unwrap();
+    drop(slow);
+    await_log(&sandbox, &["renewed the token"]).await;
+    sandbox.succeeds(&new);
+    sandbox.fails(&old, &["the token is wrong"]);
+    assert!(!sandbox.log().contains("open-"));
+}
+
+#[tokio::test]
+async fn changed_certificates_replace_the_old_once_they_match() {
+    let sandbox = sandbox_with_credentials();
+    // By swapping a link, as Kubernetes changes a mounted secret.
+    let mount = |name: &str, target: &str| {
+        symlink(target, sandbox.path("next")).unwrap();
+        fs::rename(sandbox.path("next"), sandbox.path(name)).unwrap();
+    };
+    mount("cert", "server.pem");
+    mount("key", "server.key");
+    mount("clients", "ca.pem");
+    let daemon = sandbox.serve("--tls-cert cert --tls-key key --tls-client-ca clients");
+    let await_answer = async |flags: &str| {
+        let run = || sandbox.command(&correct(&daemon, flags)).output().unwrap();
+        eventually(flags, async || run().status.success()).await;
+    };
+
+    mount("clients", "other-ca.pem");
+    await_answer(STRANGER).await;
+    sandbox.fails(&correct(&daemon, CLIENT), &["connect"]);
+
+    mount("cert", "stranger.pem");
+    await_log(
+        &sandbox,
+        &["kept the last good certificates", "with the key"],
+    )
+    .await;
+    sandbox.succeeds(&correct(&daemon, STRANGER));
+    mount("key", "stranger.key");
+    await_answer(&STRANGER.replace("ca.pem", "other-ca.pem")).await;
+    sandbox.fails(&correct(&daemon, STRANGER), &["UnknownIssuer"]);
 }
 
 #[test]

@@ -4,13 +4,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
+use arc_swap::ArcSwap;
 use http::HeaderMap;
 use http::header::AUTHORIZATION;
 use subtle::ConstantTimeEq;
-use tokio_rustls::TlsAcceptor;
+use tokio_rustls::rustls::ServerConfig;
 use tonic::Status;
 
 use crate::listener::{Listener, Reach};
+use crate::renewed::renewed;
 use crate::tls::{self, Identity};
 
 /// How the listeners are protected.
@@ -37,12 +39,12 @@ pub struct Proof {
 #[derive(Debug, thiserror::Error)]
 pub enum AccessError {
     /// A file cannot be read.
-    #[error("cannot read {}", path.display())]
+    #[error("cannot read {}: {cause}", path.display())]
     Read {
         /// The file.
         path: PathBuf,
         /// The system's reason.
-        source: io::Error,
+        cause: io::Error,
     },
     /// A file does not hold what it should.
     #[error("{}: {reason}", path.display())]
@@ -80,9 +82,9 @@ impl AccessError {
 
 /// Reads a token, key or certificate file, less any byte order mark.
 pub fn read_credential(path: &Path) -> Result<String, AccessError> {
-    let bytes = fs::read(path).map_err(|source| AccessError::Read {
+    let bytes = fs::read(path).map_err(|cause| AccessError::Read {
         path: path.to_owned(),
-        source,
+        cause,
     })?;
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
@@ -90,8 +92,8 @@ pub fn read_credential(path: &Path) -> Result<String, AccessError> {
 /// The protection of one listener.
 #[derive(Default)]
 pub(crate) struct Guard {
-    pub tls: Option<TlsAcceptor>,
-    pub token: Option<Token>,
+    pub tls: Option<Arc<ArcSwap<ServerConfig>>>,
+    pub token: Option<Arc<ArcSwap<Token>>>,
 }
 
 impl Security {
@@ -135,12 +137,19 @@ impl Proof {
     }
 
     fn guard(&self, identity: Option<&Identity>) -> Result<Guard, AccessError> {
-        let tls = match (identity, self.client_ca.as_deref()) {
-            (Some(identity), client_ca) => Some(Arc::new(tls::config(identity, client_ca)?).into()),
+        let tls = match (identity.cloned(), self.client_ca.clone()) {
+            (Some(identity), client_ca) => {
+                let mut files = vec![identity.cert.clone(), identity.key.clone()];
+                files.extend(client_ca.clone());
+                let read = move || tls::config(&identity, client_ca.as_deref());
+                Some(renewed("certificates", files, read)?)
+            }
             (None, Some(_)) => return Err(AccessError::NoTls),
             (None, None) => None,
         };
-        let token = self.token_file.as_deref().map(Token::read).transpose()?;
+        let token = (self.token_file.clone())
+            .map(|file| renewed("token", vec![file.clone()], move || Token::read(&file)))
+            .transpose()?;
         Ok(Guard { tls, token })
     }
 }

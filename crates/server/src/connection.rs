@@ -12,6 +12,7 @@ use hyper_util::rt::{TokioExecutor, TokioIo, TokioTimer};
 use hyper_util::server::conn::auto::Builder;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::time::{sleep, timeout};
+use tokio_rustls::TlsAcceptor;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
@@ -61,7 +62,7 @@ async fn greet(socket: Socket, front: Arc<Front>, client: Arc<Client>) {
     };
     let handshake = timeout(
         HANDSHAKE_TIMEOUT.min(client.idle_timeout()),
-        tls.accept(socket),
+        TlsAcceptor::from(tls.load_full()).accept(socket),
     );
     match client.leaving.run_until_cancelled(handshake).await {
         Some(Ok(Ok(socket))) => serve(socket, &front, &client).await,

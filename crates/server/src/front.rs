@@ -221,7 +221,7 @@ impl Front {
         if let Some(token) = &self.guard.token
             && !call.is_probe
         {
-            token.check(request.headers())?;
+            token.load().check(request.headers())?;
         }
         call.take_place()?;
         let path = request.uri().path();

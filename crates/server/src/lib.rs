@@ -20,6 +20,7 @@ mod front;
 mod json;
 mod listener;
 mod page;
+mod renewed;
 mod request_body;
 mod shutdown;
 mod socket_file;

@@ -12,6 +12,7 @@ use tokio_rustls::rustls::{RootCertStore, ServerConfig};
 use crate::access::{AccessError, read_credential};
 
 /// The PEM files by which one end of a connection proves who it is.
+#[derive(Clone)]
 pub struct Identity {
     /// Its certificate, then any intermediate ones.
     pub cert: PathBuf,
