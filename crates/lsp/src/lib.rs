@@ -29,11 +29,10 @@ const NAME: &str = "spelld";
 
 /// What answers `Check`: the service in process, or a daemon.
 pub trait Checker: Send + Sync {
+    /// A checker that reads the user's own word list must first take in any change to it.
+    ///
     /// The error is shown to the user, and the request is tried again later.
     fn check(&self, request: CheckRequest) -> Result<CheckResponse, String>;
-
-    /// The user's own word list has changed. A checker that reads it too must read it again.
-    fn reload(&self);
 }
 
 /// Why a session did not end as the protocol asks.

@@ -218,11 +218,7 @@ impl Server {
         self.is_checking = true;
         let (uri, revision) = (open.document.uri.clone(), open.revision);
         let snapshot = self.snapshot(&self.open[&uri]);
-        let must_reload = self.lists.mine_has_changed();
         let _ = self.checks.send(Box::new(move || {
-            if must_reload {
-                snapshot.checker.reload();
-            }
             let outcome = (snapshot.findings()).map(|findings| snapshot.diagnostics(&findings));
             Done::Check {
                 uri,

@@ -1,35 +1,29 @@
 //! The user's own word list and each project's, read again whenever their files change.
 
 use std::collections::HashMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use spelld_service::{ExtraWords, PROJECT_WORDS, WordFile, add_project_word, project_words};
+use spelld_watch::Stamp;
 
 use crate::handshake::Session;
 
-/// A file's length and time of change, if it exists.
-type Stamp = Option<(u64, SystemTime)>;
+type Stamps = Vec<Option<Stamp>>;
 
 pub struct WordLists {
     mine: WordFile,
-    /// As of the last [`Self::mine_has_changed`].
-    mine_stamp: Stamp,
     workspace_folders: Vec<PathBuf>,
     /// The user's words and a project's together, by the path of the project's list.
-    loaded: HashMap<Option<PathBuf>, (Vec<Stamp>, Arc<ExtraWords>)>,
+    loaded: HashMap<Option<PathBuf>, (Stamps, Arc<ExtraWords>)>,
     troubles: Vec<String>,
 }
 
 impl WordLists {
     pub fn new(session: &Session) -> Self {
         let settings = &session.settings;
-        let mine = WordFile::of(&settings.state_dir, &settings.options.dictionary);
         Self {
-            mine_stamp: stamp(&mine),
-            mine,
+            mine: WordFile::of(&settings.state_dir, &settings.options.dictionary),
             workspace_folders: session.workspace_folders.clone(),
             loaded: HashMap::new(),
             troubles: Vec::new(),
@@ -39,8 +33,8 @@ impl WordLists {
     /// The same `Arc` comes back for as long as the lists of `document` stay the same.
     pub fn words_for(&mut self, document: Option<&Path>) -> Arc<ExtraWords> {
         let project = document.and_then(Path::parent).and_then(project_words);
-        let files = || [&self.mine].into_iter().chain(&project);
-        let stamps: Vec<Stamp> = files().map(stamp).collect();
+        let files = [&self.mine].into_iter().chain(&project);
+        let stamps: Stamps = files.map(|file| Stamp::of(file.path())).collect();
         let key = project.as_ref().map(|list| list.path().to_owned());
         if let Some((_, words)) = self.loaded.get(&key).filter(|(then, _)| *then == stamps) {
             return Arc::clone(words);
@@ -51,12 +45,6 @@ impl WordLists {
         let words = Arc::new(words);
         self.loaded.insert(key, (stamps, Arc::clone(&words)));
         words
-    }
-
-    /// Whether the user's own list has changed since this was last asked.
-    pub fn mine_has_changed(&mut self) -> bool {
-        let now = stamp(&self.mine);
-        std::mem::replace(&mut self.mine_stamp, now) != now
     }
 
     /// Why lists could not be read, since this was last asked.
@@ -82,9 +70,4 @@ impl WordLists {
         let list = (self.project_list(document)).ok_or("the document is in no project")?;
         add_project_word(&list, word).map_err(|error| error.to_string())
     }
-}
-
-fn stamp(file: &WordFile) -> Stamp {
-    let metadata = fs::metadata(file.path()).ok()?;
-    Some((metadata.len(), metadata.modified().ok()?))
 }

@@ -68,10 +68,4 @@ impl Checker for Backend {
         }
         Backend::check(self, request).map_err(|error| format!("{error:#}"))
     }
-
-    fn reload(&self) {
-        if let Self::InProcess(service) = self {
-            service.reload();
-        }
-    }
 }
