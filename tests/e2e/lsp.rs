@@ -166,6 +166,16 @@ fn nothing_that_an_editor_gets_wrong_ends_the_session() {
 }
 
 #[test]
+fn a_session_that_is_never_initialized_is_refused_and_ends() {
+    let sandbox = Sandbox::new();
+    let mut editor = Editor::start(sandbox.command("lsp"));
+    let early = editor.request("textDocument/codeAction", json!({}));
+    assert_eq!(early.unwrap_err().code, -32002);
+    editor.notify("exit", Value::Null);
+    assert_eq!(editor.server.wait().unwrap().code(), Some(1));
+}
+
+#[test]
 fn the_editors_settings_win_over_flags_and_bad_ones_are_named() {
     let sandbox = Sandbox::new();
     sandbox.write("shop.txt", "gardn\n");

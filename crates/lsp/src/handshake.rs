@@ -2,19 +2,20 @@
 
 use std::path::PathBuf;
 
-use lsp_server::{Connection, ErrorCode, Response};
+use lsp_server::{ErrorCode, Message, Request, Response};
 use lsp_types::{
     CodeActionKind, CodeActionOptions, ExecuteCommandOptions, InitializeResult,
     PositionEncodingKind, ServerCapabilities, ServerInfo, TextDocumentSyncKind,
     TextDocumentSyncOptions,
 };
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
+use crate::Settings;
 use crate::actions::AddWord;
 use crate::document::path_of;
 use crate::positions::Encoding;
-use crate::{LspError, Settings};
+use crate::transport::Editor;
 
 /// What holds from `initialize` to the end.
 pub struct Session {
@@ -25,22 +26,31 @@ pub struct Session {
     pub workspace_folders: Vec<PathBuf>,
 }
 
-pub fn agree(connection: &Connection, settings: Settings) -> Result<Session, LspError> {
-    loop {
-        let (id, params) = connection.initialize_start()?;
-        match session(&params, settings.clone()) {
-            Ok(session) => {
-                connection.initialize_finish(id, json!(offer(session.encoding)))?;
-                return Ok(session);
-            }
-            Err(error) => {
-                let message = format!("initializationOptions: {error}");
-                let refusal = Response::new_err(id, ErrorCode::InvalidParams as i32, message);
-                // If the editor has gone, the next read says so.
-                let _ = connection.sender.send(refusal.into());
-            }
-        }
+/// `None` if the editor leaves first.
+pub fn agree(editor: &Editor, settings: &Settings) -> Option<Session> {
+    for message in &editor.messages {
+        let Message::Request(Request { id, method, params }) = message else {
+            continue;
+        };
+        let (code, message) = match &*method {
+            "initialize" => match session(&params, settings.clone()) {
+                Ok(session) => {
+                    editor.respond(Response::new_ok(id, offer(session.encoding)));
+                    return Some(session);
+                }
+                Err(error) => (
+                    ErrorCode::InvalidParams,
+                    format!("initializationOptions: {error}"),
+                ),
+            },
+            _ => (
+                ErrorCode::ServerNotInitialized,
+                "expected initialize".into(),
+            ),
+        };
+        editor.respond(Response::new_err(id, code as i32, message));
     }
+    None
 }
 
 /// Reads only the fields that matter, so that an editor's quirk in any other does no harm.

@@ -19,7 +19,6 @@ mod word_lists;
 use std::io;
 use std::sync::Arc;
 
-use lsp_server::ProtocolError;
 use spelld_proto::{CheckRequest, CheckResponse};
 
 pub use settings::{Settings, Severity};
@@ -35,16 +34,10 @@ pub trait Checker: Send + Sync {
     fn check(&self, request: CheckRequest) -> Result<CheckResponse, String>;
 }
 
-/// Why a session did not end as the protocol asks.
+/// Why a session broke off. Only the kind is kept, as the message would quote the user's text.
 #[derive(Debug, thiserror::Error)]
-pub enum LspError {
-    /// The editor did not start the session properly.
-    #[error("the editor did not initialize the session")]
-    Handshake(#[from] ProtocolError),
-    /// Only the kind is kept, as the message would quote the user's text.
-    #[error("cannot exchange messages with the editor: {0}")]
-    Transport(io::ErrorKind),
-}
+#[error("cannot exchange messages with the editor: {0}")]
+pub struct LspError(io::ErrorKind);
 
 /// How the editor ended a session.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,9 +50,9 @@ pub enum Ending {
 
 /// Serves one editor on standard input and output, until it leaves.
 pub fn serve(checker: Arc<dyn Checker>, settings: Settings) -> Result<Ending, LspError> {
-    let (connection, finish) = transport::stdio();
-    let session = handshake::agree(&connection, settings)?;
-    let ending = server::run(connection, checker, session);
-    finish().map_err(|error| LspError::Transport(error.kind()))?;
+    let (editor, finish) = transport::stdio();
+    let session = handshake::agree(&editor, &settings);
+    let ending = session.map_or(Ending::Abrupt, move |it| server::run(editor, checker, it));
+    finish().map_err(|error| LspError(error.kind()))?;
     Ok(ending)
 }

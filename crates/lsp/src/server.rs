@@ -6,7 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use crossbeam_channel::{Sender, select_biased, tick, unbounded};
-use lsp_server::{Connection, ErrorCode, Message, Notification, Request, RequestId, Response};
+use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
 use lsp_types::{
     CodeActionKind, CodeActionParams, Diagnostic, DidChangeTextDocumentParams,
     DidCloseTextDocumentParams, DidOpenTextDocumentParams, LspNotificationMethod, LspRequestMethod,
@@ -22,6 +22,7 @@ use crate::actions::{self, AddWord};
 use crate::document::{Document, path_of};
 use crate::handshake::Session;
 use crate::snapshot::Snapshot;
+use crate::transport::Editor;
 use crate::word_lists::WordLists;
 use crate::{Checker, Ending};
 
@@ -59,7 +60,7 @@ enum State {
 struct Refusal(ErrorCode, String);
 
 struct Server {
-    editor: Sender<Message>,
+    editor: Editor,
     session: Arc<Session>,
     checker: Arc<dyn Checker>,
     lists: WordLists,
@@ -73,11 +74,11 @@ struct Server {
     ending: Ending,
 }
 
-pub fn run(connection: Connection, checker: Arc<dyn Checker>, session: Session) -> Ending {
+pub fn run(editor: Editor, checker: Arc<dyn Checker>, session: Session) -> Ending {
     let (report, done) = unbounded();
     let upkeep = tick(UPKEEP);
     let mut server = Server {
-        editor: connection.sender,
+        editor,
         lists: WordLists::new(&session),
         session: session.into(),
         checker,
@@ -92,11 +93,10 @@ pub fn run(connection: Connection, checker: Arc<dyn Checker>, session: Session) 
     loop {
         // An edit that is waiting makes a result stale, so it goes first.
         select_biased! {
-            recv(connection.receiver) -> message => match message {
+            recv(server.editor.messages) -> message => match message {
                 Ok(Message::Request(request)) => server.on_request(request),
                 Ok(Message::Notification(notification)) => server.on_notification(notification),
                 Ok(Message::Response(_)) => {}
-                // The channel closes after `exit`, and at the end of the input.
                 Err(_) => return server.ending,
             },
             recv(done) -> done => server.on_done(done.expect("the workers outlive the loop")),
@@ -135,7 +135,7 @@ impl Server {
                 format!("{method} is not supported"),
             )),
         };
-        self.send(match outcome {
+        self.editor.respond(match outcome {
             Ok(()) => Response::new_ok(id, ()),
             Err(Refusal(code, message)) => Response::new_err(id, code as i32, message),
         });
@@ -230,7 +230,7 @@ impl Server {
 
     fn on_done(&mut self, done: Done) {
         match done {
-            Done::Request(response) => self.send(response),
+            Done::Request(response) => self.editor.respond(response),
             Done::Check {
                 uri,
                 revision,
@@ -271,7 +271,9 @@ impl Server {
         let only = params.context.only;
         let is_wanted = only.is_none_or(|kinds| kinds.contains(&CodeActionKind::QuickFix));
         let (true, Some(open)) = (is_wanted, self.open.get(&params.text_document.uri)) else {
-            return self.send(Response::new_ok(id, Value::Array(Vec::new())));
+            return self
+                .editor
+                .respond(Response::new_ok(id, Value::Array(Vec::new())));
         };
         let in_project = (self.lists.project_list(open.document.path.as_deref())).is_some();
         let snapshot = self.snapshot(open);
@@ -307,27 +309,20 @@ impl Server {
     }
 
     fn publish(&self, document: &Document, diagnostics: Vec<Diagnostic>) {
-        self.notify::<PublishDiagnosticsNotification>(PublishDiagnosticsParams {
-            uri: document.uri.clone(),
-            version: Some(document.version),
-            diagnostics,
-        });
+        self.editor
+            .notify::<PublishDiagnosticsNotification>(PublishDiagnosticsParams {
+                uri: document.uri.clone(),
+                version: Some(document.version),
+                diagnostics,
+            });
     }
 
     fn warn(&self, message: String) {
-        self.notify::<ShowMessageNotification>(ShowMessageParams {
-            kind: MessageType::Warning,
-            message: format!("{}: {message}", crate::NAME),
-        });
-    }
-
-    fn notify<N: lsp_types::Notification>(&self, params: N::Params) {
-        self.send(Notification::new(N::METHOD.into(), params));
-    }
-
-    fn send(&self, message: impl Into<Message>) {
-        // If the editor has gone, the next read says so.
-        let _ = self.editor.send(message.into());
+        self.editor
+            .notify::<ShowMessageNotification>(ShowMessageParams {
+                kind: MessageType::Warning,
+                message: format!("{}: {message}", crate::NAME),
+            });
     }
 }
 

@@ -3,29 +3,71 @@
 //! An editor that holds text as UTF-16 may send half of a surrogate pair, which JSON allows and a
 //! Rust string does not. It becomes U+FFFD, which is as long in the editor's units.
 
-use std::io::{self, BufRead, ErrorKind, Read};
+use std::io::{self, BufRead, ErrorKind, Read, Write};
 use std::thread;
 
-use crossbeam_channel::{Sender, bounded};
-use lsp_server::{Connection, Message};
+use crossbeam_channel::{Receiver, Sender, bounded};
+use lsp_server::{Message, Response};
+use lsp_types::Notification;
+use serde::Serialize;
 
 const ESCAPE_BYTES: usize = 6;
 
-/// The function waits until all is read and written. Drop the connection first.
-pub fn stdio() -> (Connection, impl FnOnce() -> io::Result<()>) {
-    let (sender, outgoing) = bounded::<Message>(0);
-    let (incoming, receiver) = bounded(0);
+/// The other end.
+pub struct Editor {
+    /// It closes after `exit`, and at the end of the input.
+    pub messages: Receiver<Message>,
+    outgoing: Sender<String>,
+}
+
+impl Editor {
+    pub fn respond(&self, response: Response) {
+        self.send(response);
+    }
+
+    /// Not as a [`Message`], which would first make a tree of values of thousands of diagnostics.
+    pub fn notify<N: Notification>(&self, params: N::Params) {
+        #[derive(Serialize)]
+        struct Body<P> {
+            method: String,
+            params: P,
+        }
+        let method = N::METHOD.into();
+        self.send(Body { method, params });
+    }
+
+    fn send(&self, body: impl Serialize) {
+        #[derive(Serialize)]
+        struct Envelope<B> {
+            jsonrpc: &'static str,
+            #[serde(flatten)]
+            body: B,
+        }
+        let jsonrpc = "2.0";
+        let json = serde_json::to_string(&Envelope { jsonrpc, body });
+        // If the editor has gone, the next read says so.
+        let _ = (self.outgoing).send(json.expect("the protocol's types are JSON"));
+    }
+}
+
+/// The function waits until all is read and written. Drop the editor first.
+pub fn stdio() -> (Editor, impl FnOnce() -> io::Result<()>) {
+    let (outgoing, unwritten) = bounded::<String>(0);
+    let (incoming, messages) = bounded(0);
     let reader = thread::spawn(move || read_until_exit(&incoming));
     let writer = thread::spawn(move || {
         let mut output = io::stdout().lock();
-        (outgoing.iter()).try_for_each(|message| message.write(&mut output))
+        unwritten.iter().try_for_each(|json| {
+            write!(output, "Content-Length: {}\r\n\r\n{json}", json.len())?;
+            output.flush()
+        })
     });
     let finish = move || {
         [reader, writer]
             .into_iter()
             .try_for_each(|thread| thread.join().expect("the transport does not panic"))
     };
-    (Connection { sender, receiver }, finish)
+    (Editor { messages, outgoing }, finish)
 }
 
 fn read_until_exit(incoming: &Sender<Message>) -> io::Result<()> {
