@@ -20,18 +20,20 @@ use tonic_health::pb::health_client::HealthClient;
 
 use crate::harness::{Daemon, Sandbox, assert_mentions, assert_refused, options, request};
 use crate::web::{CORRECT, JSON, TEH, fetch};
+use crate::word_kit::eventually;
 
 type Client = SpellerServiceClient<Channel>;
 
 /// The daemon learns of a closed connection or a dropped call a moment after its client.
-async fn eventually<T>(mut attempt: impl AsyncFnMut() -> Option<T>) -> T {
-    for _ in 0..3_000 {
-        if let Some(found) = attempt().await {
-            return found;
-        }
-        tokio::time::sleep(Duration::from_millis(20)).await;
-    }
-    panic!("it never happened");
+async fn await_room<T>(daemon: &Daemon, call: impl AsyncFn(&mut Client) -> Result<T, Status>) {
+    eventually("room", async || {
+        call(&mut daemon.client().await).await.is_ok()
+    })
+    .await;
+}
+
+async fn correct(client: &mut Client) -> Result<(), Status> {
+    client.correct(request("teh", None)).await.map(drop)
 }
 
 /// Sends the headers of a JSON call, and returns once the daemon has asked for the body or refused.
@@ -74,26 +76,18 @@ async fn connections_past_the_limit_are_told_so() {
     let sandbox = Sandbox::new();
     let daemon = sandbox.serve("--max-connections 1");
     let mut first = daemon.client().await;
-    first.correct(request("teh", None)).await.unwrap();
+    correct(&mut first).await.unwrap();
     let causes = ["1 connections", "--max-connections"];
-    let second = daemon.client().await.correct(request("teh", None)).await;
+    let second = correct(&mut daemon.client().await).await;
     assert_refused(second, Code::ResourceExhausted, &causes);
     fetch(&daemon, CORRECT, &[JSON], TEH)
         .await
         .assert_refused(429, 8, &causes);
     assert_healthy(&daemon).await;
 
-    first.correct(request("teh", None)).await.unwrap();
+    correct(&mut first).await.unwrap();
     drop(first);
-    eventually(async || {
-        daemon
-            .client()
-            .await
-            .correct(request("teh", None))
-            .await
-            .ok()
-    })
-    .await;
+    await_room(&daemon, correct).await;
 }
 
 #[tokio::test]
@@ -112,7 +106,7 @@ async fn streams_and_calls_have_a_limit_each() {
 
     let (call, answer) = announce(&daemon, "Correct", 10).await;
     assert_mentions(&answer, &["100 Continue"]);
-    let second = client.correct(request("teh", None)).await;
+    let second = correct(&mut client).await;
     assert_refused(
         second,
         Code::ResourceExhausted,
@@ -121,8 +115,11 @@ async fn streams_and_calls_have_a_limit_each() {
     assert_healthy(&daemon).await;
 
     drop((sender, stream.unwrap(), call));
-    eventually(async || client.correct(request("teh", None)).await.ok()).await;
-    eventually(async || client.fix_stream(tokio_stream::pending()).await.ok()).await;
+    await_room(&daemon, correct).await;
+    await_room(&daemon, async |client| {
+        client.fix_stream(tokio_stream::pending()).await
+    })
+    .await;
 }
 
 #[tokio::test]
@@ -145,7 +142,7 @@ async fn a_full_queue_sheds_only_its_own_size_and_empties_when_clients_leave() {
         Code::ResourceExhausted,
         &["2 queued calls", "--max-queued"],
     );
-    client.correct(request("teh", None)).await.unwrap();
+    correct(&mut client).await.unwrap();
     check_spaces(&mut client, 10_000).await.unwrap();
     let mut too_long = slow;
     too_long.words.push("more".into());
@@ -156,7 +153,7 @@ async fn a_full_queue_sheds_only_its_own_size_and_empties_when_clients_leave() {
     );
 
     drop(calls);
-    eventually(async || check_spaces(&mut client, 100_000).await.ok()).await;
+    await_room(&daemon, async |client| check_spaces(client, 100_000).await).await;
 }
 
 #[tokio::test]
@@ -181,7 +178,7 @@ async fn a_crowd_of_the_largest_requests_is_refused_before_its_upload() {
     check_spaces(&mut client, 10_000).await.unwrap();
 
     drop(crowd);
-    eventually(async || check_spaces(&mut client, 100_000).await.ok()).await;
+    await_room(&daemon, async |client| check_spaces(client, 100_000).await).await;
 }
 
 #[tokio::test]
@@ -224,7 +221,10 @@ async fn a_reply_counts_until_it_is_read() {
     assert_refused(refused, Code::ResourceExhausted, &["--max-held-mib"]);
 
     tokio::spawn(async move { tokio::io::copy(&mut unread, &mut tokio::io::sink()).await });
-    eventually(async || client.correct_batch(wide.clone()).await.ok()).await;
+    await_room(&daemon, async |client| {
+        client.correct_batch(wide.clone()).await
+    })
+    .await;
 }
 
 #[tokio::test]
@@ -237,7 +237,7 @@ async fn silent_and_stalled_clients_are_dropped_but_a_resting_stream_is_not() {
     let mut replies = client.fix_stream(records).await.unwrap().into_inner();
 
     let mut occasional = daemon.client().await;
-    occasional.correct(request("teh", None)).await.unwrap();
+    correct(&mut occasional).await.unwrap();
 
     let mut stalled = Vec::new();
     let preface_and_settings = "PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n\0\0\0\x04\0\0\0\0\0";
@@ -262,7 +262,7 @@ async fn silent_and_stalled_clients_are_dropped_but_a_resting_stream_is_not() {
 
     sender.send(FixStreamRequest::default()).await.unwrap();
     assert!(replies.message().await.unwrap().is_some());
-    occasional.correct(request("teh", None)).await.unwrap();
+    correct(&mut occasional).await.unwrap();
 }
 
 #[tokio::test]
@@ -285,15 +285,7 @@ async fn a_client_that_leaves_a_large_reply_unread_loses_its_connection() {
         .unwrap();
     assert_eq!(unread.status(), 200);
 
-    eventually(async || {
-        daemon
-            .client()
-            .await
-            .correct(request("teh", None))
-            .await
-            .ok()
-    })
-    .await;
+    await_room(&daemon, correct).await;
     unread.into_body().collect().await.unwrap_err();
 }
 
@@ -346,18 +338,4 @@ async fn a_batch_reserves_the_largest_reply_that_it_could_get() {
     let refused = client.correct_batch(batch(1_000)).await.map(drop);
     assert_refused(refused, Code::ResourceExhausted, &["--max-held-mib"]);
     client.correct_batch(batch(0)).await.unwrap();
-}
-
-#[tokio::test]
-async fn null_is_a_default_but_a_malformed_timeout_is_refused() {
-    let sandbox = Sandbox::new();
-    let daemon = sandbox.serve("");
-    let nulls = r#"{"word":"teh","options":{"limit":null,"extraWords":null}}"#;
-    let plain = fetch(&daemon, CORRECT, &[JSON], r#"{"word":"teh"}"#).await;
-    assert_eq!(
-        fetch(&daemon, CORRECT, &[JSON], nulls).await.json(),
-        plain.json()
-    );
-    let reply = fetch(&daemon, CORRECT, &[JSON, ("grpc-timeout", "300ms")], TEH).await;
-    reply.assert_refused(400, 3, &["grpc-timeout"]);
 }

@@ -158,6 +158,20 @@ async fn json_errors_have_a_code_a_cause_and_the_usual_status() {
 }
 
 #[tokio::test]
+async fn null_is_a_default_but_a_malformed_timeout_is_refused() {
+    let sandbox = Sandbox::new();
+    let daemon = sandbox.serve("");
+    let nulls = r#"{"word":"teh","options":{"limit":null,"extraWords":null}}"#;
+    let plain = fetch(&daemon, CORRECT, &[JSON], r#"{"word":"teh"}"#).await;
+    assert_eq!(
+        fetch(&daemon, CORRECT, &[JSON], nulls).await.json(),
+        plain.json()
+    );
+    let reply = fetch(&daemon, CORRECT, &[JSON, ("grpc-timeout", "300ms")], TEH).await;
+    reply.assert_refused(400, 3, &["grpc-timeout"]);
+}
+
+#[tokio::test]
 async fn grpc_web_answers_with_a_message_and_then_its_status() {
     let sandbox = Sandbox::new();
     let daemon = sandbox.serve("");

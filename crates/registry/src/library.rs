@@ -9,7 +9,10 @@ use std::{
 use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
 use spelld_plugin::abi;
 
-use crate::{LoadError, LoadedMetric, table};
+use crate::{
+    LoadError, LoadedMetric,
+    table::{self, Declaration},
+};
 
 /// Runs the library's code in this process, and returns its metrics as coming from `origin`.
 pub fn open(path: &Path, origin: &str) -> Result<Vec<LoadedMetric>, LoadError> {
@@ -29,11 +32,7 @@ pub fn open(path: &Path, origin: &str) -> Result<Vec<LoadedMetric>, LoadError> {
     // Never closed, so its tables and functions are `'static`.
     library.into_raw();
     // SAFETY: the plugin is trusted to return null or a table as the ABI describes.
-    let declarations = unsafe { table::read(entry()) }?;
-    declarations
-        .into_iter()
-        .map(|declaration| LoadedMetric::new(declaration, origin))
-        .collect()
+    load(unsafe { table::read(entry()) }?, origin)
 }
 
 /// The stock metrics that are linked in, as coming from `origin`.
@@ -57,7 +56,10 @@ pub fn built_in(origin: &str) -> Result<Vec<LoadedMetric>, LoadError> {
         SortedWinkler
     );
     // SAFETY: the macro makes a static table as the ABI describes.
-    let declarations = unsafe { table::read(table) }?;
+    load(unsafe { table::read(table) }?, origin)
+}
+
+fn load(declarations: Vec<Declaration>, origin: &str) -> Result<Vec<LoadedMetric>, LoadError> {
     declarations
         .into_iter()
         .map(|declaration| LoadedMetric::new(declaration, origin))
