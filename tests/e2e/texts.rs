@@ -158,7 +158,7 @@ async fn a_bad_field_is_named() {
         (fixing("teh", |r| r.offset_unit = 9), "offset_unit: 9"),
         (
             fixing(&many, |r| r.options = options(|o| o.limit = 1_000)),
-            "10000000 suggestions",
+            "3000000 findings and suggestions",
         ),
     ] {
         assert_refused(client.fix(request).await, Code::InvalidArgument, &[cause]);

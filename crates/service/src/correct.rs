@@ -6,7 +6,7 @@ use spelld_proto::{
 };
 use spelld_speller::Speller;
 
-use crate::limits::{MAX_BATCH_WORDS, at_most};
+use crate::limits::{MAX_BATCH_WORDS, MAX_REPLY_ENTRIES, at_most};
 use crate::stream::answer_each;
 use crate::{KeepGoing, Service, ServiceError, StreamState};
 
@@ -31,7 +31,16 @@ impl Service {
         at_most("words", request.words.len(), MAX_BATCH_WORDS, "words")?;
         let options = request.options.unwrap_or_default();
         let speller = self.snapshot().speller(&options)?;
-        let results = answer_each(request.words, keep_going, |word| verdict(&speller, word))?;
+        let (mut results, mut given) = (Vec::with_capacity(request.words.len()), 0);
+        for word in request.words {
+            if !keep_going() {
+                return Err(ServiceError::Cancelled);
+            }
+            let result = verdict(&speller, word);
+            given += result.suggestions.len();
+            at_most("words", given, MAX_REPLY_ENTRIES, "suggestions in a reply")?;
+            results.push(result);
+        }
         Ok(CorrectBatchResponse { results })
     }
 

@@ -14,8 +14,9 @@ pub const MAX_SUGGESTIONS: usize = 1_000;
 pub const MAX_EXTRA_WORDS: usize = 10_000;
 /// The size of a text to check or fix.
 pub const MAX_TEXT_BYTES: usize = 16 << 20;
-/// A text's findings times `options.limit`, where that is raised: as many as the largest batch gets.
-pub const MAX_TEXT_SUGGESTIONS: usize = MAX_BATCH_WORDS * MAX_SUGGESTIONS;
+/// Findings and suggestions in one reply, each of which takes about 100 bytes to hold. It is room
+/// for one word in six of the longest text to be wrong.
+pub const MAX_REPLY_ENTRIES: usize = 3_000_000;
 /// Characters in a string that is scored with an alias table.
 pub const MAX_ALIASED_CHARS: usize = 128;
 /// The ways to read the nicknames in one pair of strings.
@@ -29,6 +30,8 @@ pub const MAX_ALIAS_COMBINATIONS_OF_MANY_WORDS: usize = 256;
 pub const MAX_EVALUATED_METRICS: usize = 32;
 /// The size of a corpus.
 pub const MAX_CORPUS_BYTES: usize = 64 << 20;
+/// Lines in a corpus. A row takes 150 bytes or more to hold, however short it is.
+pub const MAX_CORPUS_LINES: usize = 4_000_000;
 /// The size of an encoded request: room for the largest corpus with the largest options.
 pub const MAX_REQUEST_BYTES: usize = MAX_CORPUS_BYTES + (8 << 20);
 /// Fields and list entries in one request, at any depth: room for the largest batch and options.

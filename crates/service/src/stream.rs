@@ -1,4 +1,4 @@
-//! What batches and streams share.
+//! What the two-way streams share.
 
 use spelld_proto::Options;
 use spelld_speller::Speller;

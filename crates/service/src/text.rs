@@ -6,13 +6,16 @@ use spelld_proto::{
     CheckRequest, CheckResponse, FixRequest, FixResponse, FixStreamRequest, FixStreamResponse,
     Options,
 };
-use spelld_speller::{Settings, Speller};
+use spelld_speller::Speller;
 use spelld_text::{Checker, Format, TextError};
 
-use crate::limits::{MAX_QUERY_CHARS, MAX_TEXT_BYTES, MAX_TEXT_SUGGESTIONS, at_most, from_0_to_1};
+use crate::limits::{MAX_QUERY_CHARS, MAX_REPLY_ENTRIES, MAX_TEXT_BYTES, at_most, from_0_to_1};
 use crate::stream::answer_each;
 use crate::{KeepGoing, Service, ServiceError, StreamState};
 use wire::Spans;
+
+/// Two letters and a gap.
+const LEAST_FINDING_BYTES: usize = 3;
 
 impl Service {
     /// Answers `Check`.
@@ -25,11 +28,14 @@ impl Service {
         let spans = Spans::new(text, request.offset_unit)?;
         let options = request.options.unwrap_or_default();
         let speller = self.snapshot().speller(&options)?;
+        let limit = speller.settings().limit;
         let checker = checker(speller, text, request.format)?.with_real_words(request.real_words);
         let checked = if request.no_suggestions {
-            checker.find(text, keep_going)?
+            let found = checker.find(text, keep_going)?;
+            bound_reply(found.findings.len(), 0)?;
+            found
         } else {
-            bound_suggestions(&checker, text, Some(&options), keep_going)?;
+            foresee_reply(&checker, text, limit, keep_going)?;
             checker.check(text, keep_going)?
         };
         Ok(spans.checked(checked))
@@ -79,8 +85,9 @@ fn fix(
     let text = &request.text;
     from_0_to_1("min_confidence", request.min_confidence)?;
     let spans = Spans::new(text, request.offset_unit)?;
+    let limit = speller.settings().limit;
     let checker = checker(speller, text, request.format)?.with_real_words(request.real_words);
-    bound_suggestions(&checker, text, request.options.as_ref(), keep_going)?;
+    foresee_reply(&checker, text, limit, keep_going)?;
     Ok(spans.fixed(checker.fix(text, request.min_confidence, keep_going)?))
 }
 
@@ -95,29 +102,26 @@ fn checker(speller: Speller, text: &str, format: i32) -> Result<Checker, Service
     Ok(Checker::new(speller, format))
 }
 
-/// A raised limit could make a reply thousands of times the size of its text. Where it might, the
-/// findings are counted first, which is quick.
-fn bound_suggestions(
+/// A reply can be hundreds of times the size of its text. Where it might be too large, the findings
+/// are counted before any gets its `suggestions`.
+fn foresee_reply(
     checker: &Checker,
     text: &str,
-    options: Option<&Options>,
+    suggestions: usize,
     keep_going: KeepGoing,
 ) -> Result<(), ServiceError> {
-    let limit = options.map_or(0, |options| options.limit as usize);
-    if limit <= Settings::default().limit || text.len() <= MAX_TEXT_SUGGESTIONS / limit {
+    if bound_reply(text.len() / LEAST_FINDING_BYTES, suggestions).is_ok() {
         return Ok(());
     }
-    let wanted = checker
-        .find(text, keep_going)?
-        .findings
-        .len()
-        .saturating_mul(limit);
-    at_most(
-        "options.limit",
-        wanted,
-        MAX_TEXT_SUGGESTIONS,
-        "suggestions for one text",
-    )
+    bound_reply(checker.find(text, keep_going)?.findings.len(), suggestions)
+}
+
+fn bound_reply(findings: usize, suggestions_each: usize) -> Result<(), ServiceError> {
+    let (entries, unit) = (
+        findings * (1 + suggestions_each),
+        "findings and suggestions in a reply",
+    );
+    at_most("text", entries, MAX_REPLY_ENTRIES, unit)
 }
 
 impl From<TextError> for ServiceError {
