@@ -144,6 +144,11 @@ async fn a_full_queue_sheds_only_its_own_size_and_empties_when_clients_leave() {
     );
     correct(&mut client).await.unwrap();
     check_spaces(&mut client, 10_000).await.unwrap();
+    let mut too_wide = slow.clone();
+    too_wide.words.truncate(100);
+    too_wide.options = options(|o| o.limit = 1_001);
+    let refused = client.correct_batch(too_wide).await;
+    assert_refused(refused, Code::InvalidArgument, &["options.limit"]);
     let mut too_long = slow;
     too_long.words.push("more".into());
     assert_refused(
@@ -328,7 +333,7 @@ async fn fields_are_counted_before_they_are_decoded() {
 #[tokio::test]
 async fn a_batch_reserves_the_largest_reply_that_it_could_get() {
     let sandbox = Sandbox::new();
-    let daemon = sandbox.serve("");
+    let daemon = sandbox.serve("--max-held-mib 100");
     let _upload = announce(&daemon, "Evaluate", 1 << 20).await;
     let mut client = daemon.client().await;
     let batch = |limit| CorrectBatchRequest {
@@ -338,4 +343,50 @@ async fn a_batch_reserves_the_largest_reply_that_it_could_get() {
     let refused = client.correct_batch(batch(1_000)).await.map(drop);
     assert_refused(refused, Code::ResourceExhausted, &["--max-held-mib"]);
     client.correct_batch(batch(0)).await.unwrap();
+}
+
+#[tokio::test]
+async fn a_request_that_would_take_gigabytes_is_refused() {
+    let sandbox = Sandbox::new();
+    let family = ('一'..).take(1_000).map(|c| format!("a{c}\n"));
+    sandbox.write("family.txt", String::from_iter(family));
+    let daemon = sandbox.serve("--dictionary family=family.txt");
+    let mut client = daemon.client().await;
+
+    let text = CheckRequest {
+        text: "qz ".repeat(500_001),
+        ..Default::default()
+    };
+    let causes = ["text:", "3000000 findings and suggestions"];
+    assert_refused(
+        client.check(text).await.map(drop),
+        Code::InvalidArgument,
+        &causes,
+    );
+
+    let batch = CorrectBatchRequest {
+        words: vec!["ab".into(); 3_001],
+        options: options(|o| {
+            (o.dictionary, o.metric, o.limit) = ("family".into(), "hamming".into(), 1_000)
+        }),
+    };
+    let causes = ["words:", "3000000 suggestions"];
+    assert_refused(
+        client.correct_batch(batch).await.map(drop),
+        Code::InvalidArgument,
+        &causes,
+    );
+
+    for row in ["a,b\n", "a,b\r"] {
+        let corpus = EvaluateRequest {
+            corpus: row.repeat(4_000_001).into(),
+            ..Default::default()
+        };
+        let causes = ["corpus:", "4000000 lines"];
+        assert_refused(
+            client.evaluate(corpus).await,
+            Code::InvalidArgument,
+            &causes,
+        );
+    }
 }

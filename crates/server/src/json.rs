@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use spelld_proto::speller_service_server::SpellerService;
-use spelld_service::ServiceError;
+use spelld_service::{KeepGoing, ServiceError};
 use tonic::body::Body;
 use tonic::{Code, Status};
 
@@ -21,6 +21,9 @@ use crate::work;
 pub const MEDIA_TYPE: &str = "application/json";
 /// What the path of each call starts with.
 pub const CALLS: &str = "/spelld.v1.SpellerService/";
+/// Few replies are more times as long in JSON. A buffer that has to grow is held twice over, while
+/// room that is never written to costs nothing.
+const JSON_GROWTH: usize = 6;
 
 pub async fn call(speller: &Speller, request: Request<Body>) -> Result<Response<Body>, Status> {
     let (head, body) = request.into_parts();
@@ -59,8 +62,12 @@ where
     let json = body.collect().await?.to_bytes();
     let request = work::run(Weight::of_json(json.len()), move |_| parse(&json)).await?;
     let reply = handler(tonic::Request::new(request)).await?.into_inner();
-    let weight = Weight::of_json(reply.encoded_len());
-    let json = work::run(weight, move |_| Ok(serde_json::to_vec(&reply))).await?;
+    let size = reply.encoded_len();
+    let write = move |_: KeepGoing| {
+        let mut json = Vec::with_capacity(size * JSON_GROWTH);
+        Ok(serde_json::to_writer(&mut json, &reply).map(|()| json))
+    };
+    let json = work::run(Weight::of_json(size), write).await?;
     let json = json.map_err(|error| Status::internal(error.to_string()))?;
     call.hold_reply(json.len())?;
     Ok(json)

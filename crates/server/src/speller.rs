@@ -13,7 +13,7 @@ use spelld_proto::{
     FixStreamResponse, ListDictionariesRequest, ListDictionariesResponse, ListMetricsRequest,
     ListMetricsResponse, Options,
 };
-use spelld_service::limits::MAX_SUGGESTIONS;
+use spelld_service::limits::{MAX_REPLY_ENTRIES, MAX_SUGGESTIONS};
 use spelld_service::{KeepGoing, Service, ServiceError, StreamState};
 use tokio::sync::watch;
 use tonic::{Request, Response, Status, Streaming};
@@ -49,7 +49,9 @@ impl Speller {
     fn reserve(&self, weight: Weight, suggestions: usize) -> Result<(), Status> {
         match weight {
             Weight::Light => Ok(()),
-            _ => self.call.hold_reply(suggestions * SUGGESTION_BYTES),
+            _ => self
+                .call
+                .hold_reply(suggestions.min(MAX_REPLY_ENTRIES) * SUGGESTION_BYTES),
         }
     }
 
@@ -134,7 +136,8 @@ impl SpellerService for Speller {
         request: Request<Streaming<CorrectStreamRequest>>,
     ) -> Reply<Self::CorrectStreamStream> {
         let state = (self.clone(), StreamState::default());
-        let replies = answer_in_batches(request.into_inner(), state, |state, batch| {
+        let most = |it: &CorrectStreamRequest| most_suggestions(it.options.as_ref());
+        let replies = answer_in_batches(request.into_inner(), most, state, |state, batch| {
             let (speller, stream) = state;
             let weights = batch
                 .iter()
@@ -178,7 +181,9 @@ impl SpellerService for Speller {
         request: Request<Streaming<FixStreamRequest>>,
     ) -> Reply<Self::FixStreamStream> {
         let state = (self.clone(), StreamState::default());
-        let replies = answer_in_batches(request.into_inner(), state, |state, batch| {
+        // A text has fewer findings than bytes.
+        let most = |it: &FixStreamRequest| it.text.len() * most_suggestions(it.options.as_ref());
+        let replies = answer_in_batches(request.into_inner(), most, state, |state, batch| {
             let (speller, stream) = state;
             let bytes = batch.iter().map(|request| request.text.len()).sum();
             let weights = batch.iter().map(|request| {
@@ -208,7 +213,7 @@ impl SpellerService for Speller {
 
     async fn evaluate(&self, request: Request<EvaluateRequest>) -> Reply<EvaluateResponse> {
         let request = request.into_inner();
-        self.reply(Weight::Evaluation, |service, keep_going| {
+        self.reply(Weight::of_evaluating(&request), |service, keep_going| {
             service.evaluate(request, keep_going, &drop)
         })
         .await
@@ -223,10 +228,14 @@ impl SpellerService for Speller {
         let (speller, request) = (self.clone(), request.into_inner().into());
         let (latest, progress) = watch::channel(EvaluateStreamResponse::default());
         let answer = async move {
-            let reply = speller.reply(Weight::Evaluation, move |service, keep_going| {
-                let report = |progress| latest.send_modify(|reply| reply.progress = Some(progress));
-                Ok(service.evaluate(request, keep_going, &report)?.into())
-            });
+            let reply = speller.reply(
+                Weight::of_evaluating(&request),
+                move |service, keep_going| {
+                    let report =
+                        |progress| latest.send_modify(|reply| reply.progress = Some(progress));
+                    Ok(service.evaluate(request, keep_going, &report)?.into())
+                },
+            );
             Ok(reply.await?.into_inner())
         };
         Ok(Response::new(Box::pin(progress_then_answer(

@@ -1,8 +1,11 @@
 //! Judges from a request how much work it is.
 
-use spelld_proto::{CompareRequest, Format, Options};
+use spelld_proto::{CompareRequest, EvaluateRequest, Format, Options};
 use spelld_service::ALIASES_PARAMETER;
-use spelld_service::limits::{MAX_BATCH_WORDS, MAX_EXTRA_WORDS, MAX_TEXT_BYTES};
+use spelld_service::limits::{
+    MAX_BATCH_WORDS, MAX_CORPUS_BYTES, MAX_DISTANCE, MAX_EXTRA_WORDS, MAX_SUGGESTIONS,
+    MAX_TEXT_BYTES,
+};
 
 /// The most words that are corrected without letting other calls run.
 pub const LIGHT_WORDS: usize = 128;
@@ -70,6 +73,13 @@ impl Weight {
         Self::Light
     }
 
+    pub fn of_evaluating(request: &EvaluateRequest) -> Self {
+        if request.corpus.len() > MAX_CORPUS_BYTES {
+            return Self::Light;
+        }
+        Self::Evaluation
+    }
+
     pub fn of_json(bytes: usize) -> Self {
         Self::of_size(bytes, LIGHT_JSON_BYTES)
     }
@@ -78,7 +88,10 @@ impl Weight {
         let Some(options) = options else {
             return Self::of_size(size, light_size);
         };
-        if options.extra_words.len() > MAX_EXTRA_WORDS {
+        if options.extra_words.len() > MAX_EXTRA_WORDS
+            || options.limit as usize > MAX_SUGGESTIONS
+            || options.max_distance > Some(MAX_DISTANCE.into())
+        {
             return Self::Light;
         }
         let is_wide = options.max_distance > Some(LIGHT_DISTANCE)

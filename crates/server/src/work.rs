@@ -25,7 +25,7 @@ use crate::weight::Weight;
 const MEDIUM_NICENESS: i32 = 5;
 /// A tenth.
 const BULK_NICENESS: i32 = 10;
-/// The largest replies hold ten million suggestions each.
+/// The largest replies take hundreds of megabytes each.
 const HUGE_AT_ONCE: usize = 4;
 /// More wait their turn: enough low-priority threads would outweigh the others after all.
 const EVALUATIONS_AT_ONCE: usize = 4;
