@@ -19,7 +19,7 @@ pub enum InputError {
         /// UTF-8, unless a byte-order mark names another.
         encoding: &'static str,
     },
-    /// A row of a word list is wrong or ambiguous.
+    /// A row is wrong or ambiguous.
     #[error("line {line}: {fault}")]
     Row {
         /// Where the row starts.
@@ -33,7 +33,7 @@ pub enum InputError {
     /// The caller no longer wants the corpus.
     #[error("the reading was cancelled")]
     Cancelled,
-    /// A corpus is empty.
+    /// A corpus or a table of aliases is empty.
     #[error("the file holds no rows")]
     NoRows,
     /// Labelled pairs were given where corrections are wanted.
@@ -71,13 +71,21 @@ pub enum Fault {
     #[error("the count is over {}", u64::MAX)]
     CountTooLarge,
     #[error(
-        "only `never-suggest` or `always-flag` may follow the word and its count; to have other columns ignored, add a header"
+        "only `never-suggest` or `always-flag` may follow the word and its count; in a wider table, name the columns `word` and `count` in a header"
     )]
     NotAMark,
+    #[error(
+        "there are {0} columns, and none is named `word`; give that heading to the column of words, and the others are ignored"
+    )]
+    NoWordColumn(usize),
+    #[error(
+        "column {0} holds numbers, and no column is named `count`; give that heading to the counts or, if there are none, to an empty column"
+    )]
+    UnnamedCounts(usize),
     #[error("column {0} has no name in the header; quote a cell that holds the separator")]
     UnnamedColumn(usize),
     #[error(
-        "there is no count, though other lines seem to have one; add it, or quote the entries whose number is part of the word"
+        "there is no count, though other lines seem to have one; add it or, if their numbers are part of the words, quote those or make the first line `name`"
     )]
     NoCountAmongCounts,
     #[error(
@@ -85,9 +93,13 @@ pub enum Fault {
     )]
     UnclearCount,
     #[error(
-        "a number here may be a count or part of the word; put a tab between each word and its whole count, or quote the word"
+        "a number here may be a count or part of the word; put a tab before each whole count or, if it is no count, quote the word or make the first line `name`"
     )]
     NumberInWord,
+    #[error(
+        "the number may be part of a name or its count; for names, quote them or make the first line `name`; for counts, put a tab before each or make the first line `word count`"
+    )]
+    NameOrCount,
     #[error("there are more than {0} cells or words on the line")]
     TooManyCells(usize),
     #[error("this may be a title or a phrase; start a title with `#`, or give a phrase a count")]

@@ -165,6 +165,9 @@ fn a_wrong_or_ambiguous_row_is_named() {
         ("river 1 200\nlake 3\n", 1, Fault::UnclearCount),
         ("river\t5\nlake 3\nsea 2\n", 2, Fault::NumberInWord),
         ("river,1,200\n", 1, Fault::NotAMark),
+        ("teh,always-flg,the\n", 1, Fault::NotAMark),
+        ("sku,title,price\nA1,hat,9\n", 1, Fault::NoWordColumn(3)),
+        ("sku,word,price\nA1,hat,9\n", 2, Fault::UnnamedCounts(3)),
         ("word,count\nriver,1,200\n", 2, Fault::UnnamedColumn(3)),
         ("river\t5\n\t3\n", 2, Fault::Missing("word")),
         ("12\n7\n", 1, Fault::Missing("word")),
@@ -211,6 +214,36 @@ fn a_number_does_not_slip_into_a_word() {
             Err(InputError::Row { line: 1, fault }),
             "{file:?}"
         );
+    }
+}
+
+#[test]
+fn a_model_number_is_not_taken_for_a_count() {
+    for (file, line) in [
+        ("iPhone 15\nPixel 8\nWindows 11\n", 1),
+        ("xbox 360\nNokia 3310\nBosch 2608577\n", 2),
+        ("hat 5\ncap 3\nbag 1\niPhone 15\niPhone 14\n", 5),
+    ] {
+        let fault = Fault::NameOrCount;
+        let refusal = Err(InputError::Row { line, fault });
+        assert_eq!(read_word_list(file.as_bytes()), refusal, "{file:?}");
+    }
+    for (file, entries) in [
+        ("Name\niPhone 15\nPixel 8\n", "iPhone 15|Pixel 8"),
+        (
+            "name\niPhone 15 Pro\nKindle\nCatan: 5 players\n",
+            "iPhone 15 Pro|Kindle|Catan: 5 players",
+        ),
+        ("name\nice cream\n", "name|ice cream"),
+        ("word count\nOslo 15\nOslo 8\n", "Oslo=15|Oslo=8"),
+        ("Oslo\t15\nRome\t8\n", "Oslo=15|Rome=8"),
+        ("\"Oslo\" 15\n\"Rome\" 8\n", "Oslo=15|Rome=8"),
+        ("15 Oslo\n8 Rome\n", "Oslo=15|Rome=8"),
+        ("THE 23135851162\nOF 9\n", "THE=23135851162|OF=9"),
+        ("the 9\nOslo 5\nof 3\n", "the=9|Oslo=5|of=3"),
+        ("sku,word,price,count\nA1,Pixel 8,599\n", "Pixel 8"),
+    ] {
+        assert_eq!(read(file), entries, "{file:?}");
     }
 }
 
@@ -293,7 +326,6 @@ proptest! {
 #[test]
 fn what_only_looks_like_an_entry_is_refused_with_its_line() {
     for (list, line) in [
-        ("iPhone 15\niPhone 14\nPixel 8\n", "line 2"),
         ("skort\nHoka\nlake\ndarn,never_suggest\n", "line 4"),
         ("skort\nHoka\nlake\nteh,always-flg,the\n", "line 4"),
         (

@@ -2,50 +2,49 @@
 
 use std::collections::HashMap;
 
-use super::{Entry, Mark};
+use super::mark::{STRAY_SEPARATORS, resembles_mark};
+use super::{Entry, Layout, Mark, Side};
 use crate::count::{is_count, is_number};
 use crate::error::{Fault, InputError};
 
 /// What people put between a word and its count.
 const JOINERS: [char; 5] = [',', ';', '|', ':', '='];
+/// No model number has six digits, and the first count of a large frequency list does.
+const BEYOND_MODEL_NUMBERS: u64 = 100_000;
 
 /// `loose` has the entries whose word neither quotes nor a separator set apart, so that it may
 /// have swallowed something else.
-pub fn check(entries: &[Entry], loose: &[&Entry], has_header: bool) -> Result<(), InputError> {
+pub(super) fn check(
+    entries: &[Entry],
+    loose: &[&Entry],
+    layout: &Layout,
+    has_header: bool,
+) -> Result<(), InputError> {
+    let refuse =
+        |entry: Option<&Entry>, fault: Fault| entry.map_or(Ok(()), |it| Err(fault.at(it.line)));
+    let first_loose = |is: fn(&Entry) -> bool| loose.iter().copied().find(|entry| is(entry));
     let counted = entries.iter().filter(|entry| entry.count.is_some()).count();
-    let mut doubts = if counted == 0 {
-        vec![
-            (hunspell(entries, loose), Fault::Hunspell),
-            (bare_count(entries), Fault::Missing("word")),
-        ]
+    if counted == 0 {
+        refuse(hunspell(entries, loose), Fault::Hunspell)?;
+        refuse(bare_count(entries), Fault::Missing("word"))?;
     } else {
-        vec![
-            (
-                title(entries, counted).filter(|_| !has_header),
-                Fault::TitleOrPhrase,
-            ),
-            (total(entries), Fault::TotalRow),
-            (model_number(loose), Fault::NumberInWord),
-        ]
-    };
-    doubts.extend([
-        (
-            loose.iter().copied().find(|entry| has_mistyped_mark(entry)),
-            Fault::NotAMark,
-        ),
-        (
-            loose.iter().copied().find(|entry| is_joined(entry)),
-            Fault::NumberInWord,
-        ),
-        (stray_number(entries, loose, counted), Fault::NumberInWord),
-    ]);
-    match doubts
-        .into_iter()
-        .find_map(|(entry, fault)| Some(fault.at(entry?.line)))
-    {
-        Some(error) => Err(error),
-        None => Ok(()),
+        refuse(
+            title(entries, counted).filter(|_| !has_header),
+            Fault::TitleOrPhrase,
+        )?;
+        refuse(total(entries), Fault::TotalRow)?;
     }
+    refuse(first_loose(has_mistyped_mark), Fault::NotAMark)?;
+    if matches!(layout, Layout::Names) {
+        return Ok(());
+    }
+    refuse(first_loose(is_joined), Fault::NumberInWord)?;
+    refuse(stray_number(entries, loose, counted), Fault::NumberInWord)?;
+    let is_guessed = matches!(layout, Layout::Spaced(Side::Last)) && !has_header;
+    refuse(
+        is_guessed.then(|| model_number(loose, counted)).flatten(),
+        Fault::NameOrCount,
+    )
 }
 
 /// A `.dic` file may start with its size, and goes on with `word/FLAGS`, unlike `TCP/IP` and a
@@ -77,34 +76,35 @@ fn bare_count(entries: &[Entry]) -> Option<&Entry> {
 fn title(entries: &[Entry], counted: usize) -> Option<&Entry> {
     let is_bare = |entry: &&Entry| entry.count.is_none() && entry.mark == Mark::None;
     let top = &entries[..entries.iter().filter(is_bare).count()];
-    let could_be_title = |entry: &Entry| {
-        entry.count.is_none() && entry.mark == Mark::None && entry.word.contains(' ')
-    };
+    let could_be_title = |entry: &Entry| is_bare(&entry) && entry.word.contains(' ');
     top.first()
         .filter(|_| top.len() < counted && top.iter().all(could_be_title))
 }
 
-/// A name that comes with two numbers, as `iPhone 14` and `iPhone 15` do.
-fn model_number<'a>(loose: &[&'a Entry]) -> Option<&'a Entry> {
-    let mut counts = HashMap::new();
-    let mut names = (loose.iter().copied()).filter(|it| it.word.contains(char::is_uppercase));
-    names.find(|it| *counts.entry(&it.word).or_insert(it.count) != it.count)
+/// A name whose number may belong to it: names are the rule (`iPhone 15`, `Pixel 8`), or one comes
+/// with two numbers (`iPhone 14`, `iPhone 15`).
+fn model_number<'a>(loose: &[&'a Entry], counted: usize) -> Option<&'a Entry> {
+    let mut numbered = loose.iter().copied().filter(|it| it.count.is_some());
+    let mut names = numbered
+        .clone()
+        .filter(|it| it.word.contains(char::is_uppercase));
+    if numbered.next()?.count >= Some(BEYOND_MODEL_NUMBERS) {
+        return None;
+    }
+    if 2 * names.clone().count() >= counted {
+        return names.next();
+    }
+    let mut numbers = HashMap::new();
+    names.find(|it| *numbers.entry(&it.word).or_insert(it.count) != it.count)
 }
 
 /// `darn,nosuggest` or `teh,always-flg,the`, in a list with too few commas to be split at them.
 fn has_mistyped_mark(entry: &Entry) -> bool {
-    entry.word.split([',', ';']).skip(1).any(|part| {
-        let part = part.trim().to_ascii_lowercase();
-        let has = |pieces: &[&str]| pieces.iter().any(|piece| part.contains(piece));
-        has(&[
-            "never-",
-            "never_",
-            "always-",
-            "always_",
-            "nosuggest",
-            "no-suggest",
-        ]) || has(&["never", "always"]) && has(&["sug", "flag"])
-    })
+    entry
+        .word
+        .split(STRAY_SEPARATORS)
+        .skip(1)
+        .any(resembles_mark)
 }
 
 /// A number that something other than the file's separator joins to the word: `river,100`,

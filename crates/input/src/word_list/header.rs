@@ -1,9 +1,7 @@
 //! Finds a word list's columns by their names.
 
-use std::borrow::Cow;
-
 use super::mark::{Mark, Parted};
-use crate::count::is_count;
+use crate::count::{is_count, is_number};
 use crate::error::Fault;
 use crate::table::{HEAD_ROWS, Row, Table, find_column};
 
@@ -23,6 +21,15 @@ const COUNT_NAMES: &[&str] = &[
 ];
 const MARK_NAMES: &[&str] = &["neversuggest", "mark", "flag", "flags"];
 const REPLACEMENT_NAMES: &[&str] = &["replacement", "replacewith", "replace"];
+
+/// Whether the first row is `name` alone, over entries with numbers. Over others it is a word.
+pub fn heads_names(table: Table<'_>) -> bool {
+    let mut rows = table.rows();
+    let is_heading =
+        |row: Row<'_>| row.cells.len() == 1 && row.cell(0).eq_ignore_ascii_case("name");
+    rows.next().is_some_and(is_heading)
+        && rows.any(|row| row.cells.len() > 1 && row.filled().any(is_number))
+}
 
 pub struct Columns {
     pub word: usize,
@@ -71,14 +78,14 @@ impl Columns {
             None => (0, self.replacement),
         };
         row.check_width(self.width.max(used))?;
-        let is_other = |(column, cell): (usize, &Cow<str>)| {
-            column != self.word && Some(column) != replacement && is_count(cell)
+        let may_be_counts = |&column: &usize| {
+            column != self.word && Some(column) != replacement && is_count(row.cell(column))
         };
-        if self.count.is_none() && self.mark.is_none() && row.cells.iter().enumerate().any(is_other)
+        if self.count.is_none()
+            && self.mark.is_none()
+            && let Some(column) = (0..row.cells.len()).find(may_be_counts)
         {
-            return Err(Fault::Expected(
-                "a header that names the column of counts `count`",
-            ));
+            return Err(Fault::UnnamedCounts(column + 1));
         }
         let cell = |column: Option<usize>| column.map_or("", |column| row.cell(column));
         let count = Some(cell(self.count)).filter(|count| Mark::named(count).is_none());

@@ -5,7 +5,7 @@ use crate::table::Row;
 use crate::text::phrase;
 
 /// What parts a mark from its word in a list where too few rows have one to show a separator.
-const STRAY_SEPARATORS: [char; 2] = [',', ';'];
+pub const STRAY_SEPARATORS: [char; 2] = [',', ';'];
 
 /// How an entry differs from an ordinary word.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -95,6 +95,15 @@ impl<'a> Parted<'a> {
             other => Ok(other.clone()),
         }
     }
+}
+
+/// Whether `text` may be a mark that is mistyped, such as `nosuggest` or `always-flg`.
+pub fn resembles_mark(text: &str) -> bool {
+    let text = text.to_ascii_lowercase();
+    let has = |pieces: &[&str]| pieces.iter().any(|piece| text.contains(piece));
+    has(&["nosuggest", "no-suggest"])
+        || has(&["never-", "never_", "always-", "always_"])
+        || has(&["never", "always"]) && has(&["sug", "flag"])
 }
 
 /// What stands before a mark in `cell`, the mark, and what stands after it.

@@ -7,9 +7,9 @@ mod doubts;
 mod header;
 mod mark;
 
-use self::header::Columns;
+use self::header::{Columns, heads_names};
 pub use self::mark::Mark;
-use self::mark::Parted;
+use self::mark::{Parted, resembles_mark};
 use crate::count::{is_count, parse_count};
 use crate::error::{Fault, InputError};
 use crate::table::{Row, Table};
@@ -72,7 +72,7 @@ pub fn read_word_list(bytes: &[u8]) -> Result<Vec<Entry>, InputError> {
         return Err(InputError::NoWords);
     }
     let loose: Vec<_> = loose.into_iter().map(|index| &entries[index]).collect();
-    doubts::check(&entries, &loose, head_rows > 0)?;
+    doubts::check(&entries, &loose, &layout, head_rows > 0)?;
     Ok(entries)
 }
 
@@ -92,6 +92,8 @@ enum Layout {
     Spaced(Side),
     /// Phrases alone.
     Plain,
+    /// Phrases alone, under a header which says that their numbers belong to them.
+    Names,
 }
 
 /// Where the count stands.
@@ -106,6 +108,9 @@ impl Layout {
     fn of(table: Table<'_>) -> (Self, usize) {
         let header = Columns::find(table);
         if table.is_spaced() {
+            if heads_names(table) {
+                return (Self::Names, 1);
+            }
             // `word count` is a phrase, unless counts follow it.
             let head_rows = header
                 .filter(|(columns, _)| columns.count.is_some())
@@ -134,7 +139,7 @@ impl Layout {
         };
         let parted = Parted::of(row);
         let (cells, is_marked) = (&parted.before, parted.is_marked());
-        let is_spaced = matches!(self, Self::Spaced(_) | Self::Plain);
+        let is_spaced = matches!(self, Self::Spaced(_) | Self::Plain | Self::Names);
         let entry = |word: &str, count: &str| marked(word, count, parted.mark(is_spaced)?);
         match (self, &cells[..]) {
             (Self::Named(columns), _) => {
@@ -149,7 +154,10 @@ impl Layout {
             (Self::Cells(_), [word]) => entry(word, ""),
             (Self::Cells(Side::Last), [word, count])
             | (Self::Cells(Side::First), [count, word]) => entry(word, count),
-            (Self::Cells(_), _) => Err(Fault::NotAMark),
+            (Self::Cells(_), _) if cells.iter().any(|it| is_count(it) || resembles_mark(it)) => {
+                Err(Fault::NotAMark)
+            }
+            (Self::Cells(_), _) => Err(Fault::NoWordColumn(cells.len())),
             (Self::Spaced(Side::Last), [words @ .., count])
             | (Self::Spaced(Side::First), [count, words @ ..])
                 if !words.is_empty() && is_count(count) =>
@@ -158,7 +166,7 @@ impl Layout {
                 entry(&words.join(" "), count)
             }
             (Self::Spaced(_), _) if !is_marked => Err(Fault::NoCountAmongCounts),
-            (Self::Spaced(_) | Self::Plain, words) => entry(&words.join(" "), ""),
+            (Self::Spaced(_) | Self::Plain | Self::Names, words) => entry(&words.join(" "), ""),
         }
     }
 
