@@ -157,6 +157,7 @@ fn reads_a_users_alias_table_as_it_was_saved() {
         "josé\tchepe\tpepe\n",
         "\u{feff}Name;Nickname\r\n\"JOSE\u{301}\";Pepe;;\r\n",
         "Name,Nickname 1,Nickname 2\njosé,chepe,pepe\n",
+        "Nicknames,\n\nname,nickname\njosé,pepe\n",
         "nickname,full name\npepe,josé maría,josé\n",
     ] {
         sandbox.write("es.csv", table);
@@ -165,6 +166,7 @@ fn reads_a_users_alias_table_as_it_was_saved() {
     for (table, causes) in [
         ("josé,pepe\nfrancisco\n", ["line 2", "nickname is missing"]),
         ("josé,pepe\nfrancisco,don paco\n", ["line 2", "one word"]),
+        ("Nicknames\njosé,pepe\n", ["line 1", "nickname is missing"]),
         ("id,name,nickname\n1,josé,pepe\n", ["line 1", "delete"]),
         ("name,alias,gender\njosé,pepe,m\n", ["line 1", "delete"]),
         ("alias,name,gender\npepe,josé,m\n", ["line 1", "delete"]),

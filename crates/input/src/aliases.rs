@@ -1,7 +1,7 @@
 //! Reads an alias table: on each row a full name, then its nicknames.
 
 use crate::error::{Fault, InputError};
-use crate::table::{Row, Table, find_column};
+use crate::table::{HEAD_ROWS, Row, Table, find_column};
 use crate::text::{decode, phrase};
 
 const NICKNAME_HEADINGS: [&str; 4] = ["nickname", "nicknames", "alias", "aliases"];
@@ -23,13 +23,16 @@ pub fn separates_names(c: char) -> bool {
 /// Reads the whole table, or refuses it. A header may put the nickname first, and its names after.
 pub fn read_aliases(bytes: &[u8]) -> Result<Vec<Alias>, InputError> {
     let text = decode(bytes)?;
-    let mut rows = Table::new(&text).rows().peekable();
-    let header = rows.next_if(|row| row.cells.iter().any(|cell| is_nickname_heading(cell)));
-    let is_nickname_first = header.map_or(Ok(false), |header| {
-        starts_with_nickname(&header).map_err(|fault| fault.at(header.line))
-    })?;
+    let table = Table::new(&text);
+    let (is_nickname_first, header_line) = match find_header(table) {
+        Some(header) => (
+            starts_with_nickname(&header).map_err(|fault| fault.at(header.line))?,
+            header.line,
+        ),
+        None => (false, 0),
+    };
     let mut aliases = Vec::new();
-    for row in rows {
+    for row in table.rows().skip_while(|row| row.line <= header_line) {
         let first = row.cell(0);
         // A row of one cell still gives a pair, so that its missing half is reported.
         for other in (1..row.cells.len().max(2)).map(|column| row.cell(column)) {
@@ -45,6 +48,13 @@ pub fn read_aliases(bytes: &[u8]) -> Result<Vec<Alias>, InputError> {
         return Err(InputError::NoRows);
     }
     Ok(aliases)
+}
+
+/// Rows of one cell above it are titles, even one that says `Nicknames`.
+fn find_header(table: Table<'_>) -> Option<Row<'_>> {
+    let mut head = table.rows().take(HEAD_ROWS);
+    let first = head.find(|row| row.filled().count() > 1);
+    first.filter(|row| row.filled().any(is_nickname_heading))
 }
 
 /// Columns may be numbered, as in `Nickname 2`.

@@ -171,6 +171,7 @@ fn a_wrong_or_ambiguous_row_is_named() {
         ("word,count\nriver,1,200\n", 2, Fault::UnnamedColumn(3)),
         ("river\t5\n\t3\n", 2, Fault::Missing("word")),
         ("12\n7\n", 1, Fault::Missing("word")),
+        ("count\n12\n7\n", 2, Fault::Missing("word")),
         ("Our words\nriver\t5\nlake\t3\n", 1, Fault::TitleOrPhrase),
         ("river\t5\nlake\t3\nTotal\t8\n", 3, Fault::TotalRow),
         ("river/S\nlake/MS\n", 1, Fault::Hunspell),

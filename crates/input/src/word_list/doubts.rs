@@ -2,10 +2,12 @@
 
 use std::collections::HashMap;
 
+use super::header::COUNT_NAMES;
 use super::mark::{STRAY_SEPARATORS, resembles_mark};
 use super::{Entry, Layout, Mark, Side};
 use crate::count::{is_count, is_number};
 use crate::error::{Fault, InputError};
+use crate::table::find_column;
 
 /// What people put between a word and its count.
 const JOINERS: [char; 5] = [',', ';', '|', ':', '='];
@@ -65,11 +67,11 @@ fn hunspell<'a>(entries: &'a [Entry], loose: &[&'a Entry]) -> Option<&'a Entry> 
     size.or(flagged.map(|(entry, _)| entry))
 }
 
-/// A list of nothing but numbers has lost its column of words.
+/// A list of nothing but numbers, perhaps under their heading, has lost its column of words.
 fn bare_count(entries: &[Entry]) -> Option<&Entry> {
-    entries
-        .first()
-        .filter(|_| entries.iter().all(|entry| is_count(&entry.word)))
+    let has_heading = find_column(&[&entries.first()?.word], COUNT_NAMES).is_some();
+    let rows = &entries[usize::from(has_heading)..];
+    (rows.first()).filter(|_| rows.iter().all(|entry| is_count(&entry.word)))
 }
 
 /// Phrases at the top that alone have no count.

@@ -8,7 +8,7 @@ use crate::table::{HEAD_ROWS, Row, Table, find_column};
 const WORD_NAMES: &[&str] = &[
     "word", "words", "term", "token", "phrase", "entry", "lemma", "name",
 ];
-const COUNT_NAMES: &[&str] = &[
+pub const COUNT_NAMES: &[&str] = &[
     "count",
     "counts",
     "frequency",
