@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::affix::{Affix, Condition, Side};
-use crate::flags::{Flag, Flags, Notation};
+use crate::flags::{Flag, Flags};
 use crate::lines::numbered;
 use crate::{Fault, File, HunspellError, Rules};
 
@@ -62,7 +62,6 @@ pub struct Aff {
     pub more_suffixes: bool,
     /// The fewest characters in a part of a compound.
     pub shortest_part: usize,
-    notation: Notation,
     /// `None` until the line that gives their number.
     aliases: Option<Vec<Flags>>,
     classes: [BTreeMap<Flag, Vec<Affix>>; 2],
@@ -75,7 +74,7 @@ impl Aff {
             shortest_part: 3,
             ..Self::default()
         };
-        aff.notation = aff.rules.notation;
+        let notation = aff.rules.notation;
         let mut lines = numbered(text).map(|(number, line)| (number, fields(line)));
         while let Some((number, line)) = lines.next() {
             let here = |fault: Fault| fault.at(File::Aff, number);
@@ -87,13 +86,13 @@ impl Aff {
                     continue;
                 }
             };
-            let flag = aff.notation.one(line[1]).map_err(here)?;
+            let flag = notation.one(line[1]).map_err(here)?;
             let header = Fault::Expected("an affix class: its flag, Y or N, and a count");
             let count: usize = line[3].parse().or(Err(here(header)))?;
             for left in (1..=count).rev() {
                 let (number, rule) = lines
                     .next()
-                    .filter(|(_, rule)| rule[0] == line[0] && aff.notation.one(rule[1]) == Ok(flag))
+                    .filter(|(_, rule)| rule[0] == line[0] && notation.one(rule[1]) == Ok(flag))
                     .ok_or(here(Fault::MissingRules(left)))?;
                 let affix = aff.affix(&rule, line[2] == "Y");
                 let affix = affix.map_err(|fault| fault.at(File::Aff, number))?;
@@ -114,12 +113,12 @@ impl Aff {
             "COMPOUNDMIN" => self.shortest_part = number(value)?,
             "COMPLEXPREFIXES" => return Err(Fault::Unsupported("COMPLEXPREFIXES")),
             "AF" => match &mut self.aliases {
-                Some(aliases) => aliases.push(self.notation.set(value)?),
+                Some(aliases) => aliases.push(self.rules.notation.set(value)?),
                 None => self.aliases = Some(Vec::new()),
             },
             _ => {
                 if let Some(mark) = self.marks.named(name) {
-                    *mark = Some(self.notation.one(value)?);
+                    *mark = Some(self.rules.notation.one(value)?);
                 }
             }
         }
@@ -149,7 +148,7 @@ impl Aff {
     /// The flags after the slash of a stem or an affix.
     pub fn flags(&self, text: &str) -> Result<Flags, Fault> {
         let Some(aliases) = self.aliases.as_ref().filter(|_| !text.is_empty()) else {
-            return self.notation.set(text);
+            return self.rules.notation.set(text);
         };
         let index = number(text).ok().and_then(|nth| nth.checked_sub(1));
         let alias = index.and_then(|index| aliases.get(index)).cloned();

@@ -1,4 +1,4 @@
-//! Flags, and the four ways to write them.
+//! Flags, and the ways to write them.
 
 use std::sync::Arc;
 
@@ -45,7 +45,7 @@ impl Notation {
     }
 
     /// In the order written.
-    pub fn list(self, text: &str) -> Result<Vec<Flag>, Fault> {
+    fn list(self, text: &str) -> Result<Vec<Flag>, Fault> {
         let chars = text.chars().map(Flag::from);
         match self {
             Self::Char => Ok(chars.collect()),

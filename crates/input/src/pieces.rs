@@ -33,13 +33,7 @@ pub fn read_in_pieces(input: impl Read, mut each: impl FnMut(&str)) -> io::Resul
             return Err(refuse(InputError::Binary { line }));
         }
         let is_blank = piece[start..].trim().is_empty();
-        if piece.len()
-            > if is_blank {
-                PIECE_BYTES
-            } else {
-                4 * PIECE_BYTES
-            }
-        {
+        if is_blank && piece.len() > PIECE_BYTES || piece.len() > 4 * PIECE_BYTES {
             each(&piece);
             piece.clear();
         }

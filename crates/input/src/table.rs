@@ -164,11 +164,14 @@ impl Row<'_> {
 /// Finds the heading with the earliest of `names`, whatever its case, spaces and punctuation.
 pub fn find_column(headings: &[impl AsRef<str>], names: &[&str]) -> Option<usize> {
     names.iter().find_map(|name| {
-        headings.iter().position(|heading| {
-            let letters = heading.as_ref().chars().filter(|c| c.is_alphanumeric());
-            letters.flat_map(char::to_lowercase).eq(name.chars())
-        })
+        (headings.iter()).position(|heading| squeezed(heading.as_ref()).eq(name.chars()))
     })
+}
+
+/// What counts in a heading: its letters and digits, in lower case.
+pub fn squeezed(heading: &str) -> impl Iterator<Item = char> {
+    let kept = heading.chars().filter(|c| c.is_alphanumeric());
+    kept.flat_map(char::to_lowercase)
 }
 
 /// The rows of a [`Table`], without blank ones and comments.

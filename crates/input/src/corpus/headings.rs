@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::table::find_column;
+use crate::table::{find_column, squeezed};
 
 const WRONG_NAMES: &[&str] = &[
     "misspelling",
@@ -118,7 +118,7 @@ fn is_id(heading: &str) -> bool {
 
 /// Whether two names differ only in the side that they stand for.
 pub fn are_sides(a: &str, b: &str) -> bool {
-    let (a, b) = (squeezed(a), squeezed(b));
+    let [a, b]: [String; 2] = [a, b].map(|name| squeezed(name).collect());
     let same = |a: Option<&str>, b: Option<&str>| a.is_some() && a == b;
     SIDES.iter().any(|[first, second]| {
         same(a.strip_suffix(first), b.strip_suffix(second))
@@ -138,12 +138,6 @@ pub fn is_unclear_header(cells: [&str; 2]) -> bool {
 
 /// Under half of the letters of either are in the other, which is rare for a misspelling.
 pub fn are_unlike(a: &str, b: &str) -> bool {
-    let letters = |text| squeezed(text).chars().collect::<BTreeSet<_>>();
-    let (a, b) = (letters(a), letters(b));
+    let [a, b]: [BTreeSet<char>; 2] = [a, b].map(|text| squeezed(text).collect());
     2 * a.intersection(&b).count() < a.len().min(b.len())
-}
-
-fn squeezed(text: &str) -> String {
-    let kept = text.chars().filter(|c| c.is_alphanumeric());
-    kept.flat_map(char::to_lowercase).collect()
 }

@@ -44,12 +44,10 @@ impl Splitter {
             if is_open || (at > line_end && cells.len() >= width) {
                 return Err(Malformed::StrayQuote);
             }
-            let length = cell.end
-                + if is_last {
-                    first_line(&bytes[cell.end..]).len()
-                } else {
-                    0
-                };
+            let mut length = cell.end;
+            if is_last {
+                length += first_line(&bytes[cell.end..]).len();
+            }
             cells.push(cell);
             if length > MAX_RECORD_BYTES {
                 return Err(Malformed::TooLong);

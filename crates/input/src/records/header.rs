@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::csv::{Columns, Splitter};
 use super::{RecordsError, first_line, is_blank};
-use crate::table::{HEAD_ROWS, SEPARATORS, find_column, separator_of};
+use crate::table::{HEAD_ROWS, SEPARATORS, separator_of, squeezed};
 use crate::text::{content_lines, trim};
 
 /// One of the first rows, as one separator splits it.
@@ -18,8 +18,7 @@ struct HeadRow {
 pub fn find(head: &[u8], column: &str, has_header: bool) -> Result<(Columns, usize), RecordsError> {
     let separator = likeliest_separator(head);
     let rows = head_rows(head, separator);
-    let first = first_of_table(&rows, has_header);
-    let Some(first) = first else {
+    let Some(first) = first_of_table(&rows, has_header) else {
         let empty = HeadRow {
             separator,
             span: 0..0,
@@ -129,12 +128,10 @@ impl HeadRow {
             columns.filter(|&at| is_named(&self.cells[at])).collect()
         };
         let exact = those(&|cell| cell == name);
-        let letters = name.chars().filter(|c| c.is_alphanumeric());
-        let letters: String = letters.flat_map(char::to_lowercase).collect();
-        if !exact.is_empty() || letters.is_empty() {
+        if !exact.is_empty() || squeezed(name).next().is_none() {
             return exact;
         }
-        those(&|cell| find_column(&[cell], &[&letters]).is_some())
+        those(&|cell| squeezed(cell).eq(squeezed(name)))
     }
 
     fn columns(&self, chosen: usize) -> Columns {
