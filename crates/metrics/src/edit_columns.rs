@@ -25,6 +25,7 @@ use wide::u16x16;
 use crate::{
     bits::Bits,
     cutoff::Cutoff,
+    kernel::Kernel,
     lanes::{Lanes, count_ones, lowest_in_lanes},
     pattern::{BLOCK, Block, Pattern, Symbol, lowest},
 };
@@ -36,44 +37,47 @@ pub const NEIGHBOUR_SWAPS: u8 = 1;
 /// Swaps across a gap, too.
 pub const GAPPED_SWAPS: u8 = 2;
 
-/// The distance and the similarity `1 - distance / longer length`, or no score past the cutoff.
-#[inline(always)]
-pub fn score<const SWAPS: u8, S: Symbol>(
-    pattern: &Pattern<'_, S>,
-    text: &[S],
-    cutoff: Cutoff,
-) -> Score {
-    let rows = pattern.symbols.len();
-    if !cutoff.admits(rows.abs_diff(text.len())) {
-        return Score::INCOMPARABLE;
-    }
-    let distance = if let [block] = pattern.blocks() {
-        let mut column = Column::first();
-        for &symbol in text {
-            column.advance::<SWAPS>(block.positions(symbol), Carry::TOP);
-        }
-        cell(&[column], rows, text.len())
-    } else {
-        distance_over_blocks::<SWAPS, S>(pattern.blocks(), rows, text, cutoff)
-    };
-    judge(distance as u32, rows.max(text.len()) as u32, cutoff)
-}
+/// Gives the distance and the similarity `1 - distance / longer length`, or no score past the cutoff.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Edits<const SWAPS: u8>(pub Cutoff);
 
-/// As [`score`], for each lane.
-#[inline(always)]
-pub fn score_lanes<const SWAPS: u8>(lanes: &Lanes<'_>, cutoff: Cutoff, scores: &mut [Score]) {
-    let mut column = Column::first();
-    for pm in lanes.positions() {
-        column.advance::<SWAPS>(pm, Carry::TOP);
+impl<const SWAPS: u8> Kernel for Edits<SWAPS> {
+    #[inline(always)]
+    fn measure<S: Symbol>(&self, pattern: &Pattern<'_, S>, text: &[S]) -> Score {
+        let Self(cutoff) = *self;
+        let rows = pattern.symbols.len();
+        if !cutoff.admits(rows.abs_diff(text.len())) {
+            return Score::INCOMPARABLE;
+        }
+        let distance = if let [block] = pattern.blocks() {
+            let mut column = Column::first();
+            for &symbol in text {
+                column.advance::<SWAPS>(block.positions(symbol), Carry::TOP);
+            }
+            cell(&[column], rows, text.len())
+        } else {
+            distance_over_blocks::<SWAPS, S>(pattern.blocks(), rows, text, cutoff)
+        };
+        judge(distance as u32, rows.max(text.len()) as u32, cutoff)
     }
-    let (top, rows) = (
-        u16x16::splat(lanes.typed_len()),
-        lowest_in_lanes(lanes.lengths),
-    );
-    let distances = (top + count_ones(column.vp & rows) - count_ones(column.vn & rows)).to_array();
-    let longer = top.max(lanes.lengths.into()).to_array();
-    for ((score, &distance), &longer) in scores.iter_mut().zip(&distances).zip(&longer) {
-        *score = judge(distance.into(), longer.into(), cutoff);
+
+    #[inline(always)]
+    fn measure_lanes(&self, lanes: &Lanes<'_>, scores: &mut [Score]) {
+        let Self(cutoff) = *self;
+        let mut column = Column::first();
+        for pm in lanes.positions() {
+            column.advance::<SWAPS>(pm, Carry::TOP);
+        }
+        let (top, rows) = (
+            u16x16::splat(lanes.typed_len()),
+            lowest_in_lanes(lanes.lengths),
+        );
+        let distances =
+            (top + count_ones(column.vp & rows) - count_ones(column.vn & rows)).to_array();
+        let longer = top.max(lanes.lengths.into()).to_array();
+        for ((score, &distance), &longer) in scores.iter_mut().zip(&distances).zip(&longer) {
+            *score = judge(distance.into(), longer.into(), cutoff);
+        }
     }
 }
 

@@ -5,10 +5,8 @@ use spelld_plugin::{Batch, Metric, Order, Parameter, Parameters, Score, ScoreErr
 
 use crate::{
     cutoff::Cutoff,
-    edit_columns::{self, NO_SWAPS},
+    edit_columns::{Edits, NO_SWAPS},
     kernel::Kernel,
-    lanes::Lanes,
-    pattern::{Pattern, Symbol},
 };
 
 /// The fewest insertions, deletions and substitutions. A swap costs two:
@@ -19,7 +17,7 @@ use crate::{
 /// assert_eq!(Osa::default().compare("gadren", "garden").distance, 1.0);
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Levenshtein(Cutoff);
+pub struct Levenshtein(Edits<NO_SWAPS>);
 
 impl Metric for Levenshtein {
     const NAME: &str = "levenshtein";
@@ -32,27 +30,15 @@ impl Metric for Levenshtein {
     const PARAMETERS: &[Parameter] = &[Cutoff::PARAMETER];
 
     fn with_parameters(parameters: &Parameters<'_>) -> Result<Self, ScoreError> {
-        Cutoff::from_parameters(parameters).map(Self)
+        Cutoff::from_parameters(parameters).map(Edits).map(Self)
     }
 
     fn compare(&self, a: &str, b: &str) -> Score {
-        self.measure_pair(a, b)
+        self.0.measure_pair(a, b)
     }
 
     fn score(&self, batch: &Batch<'_>, scores: &mut [Score]) -> Result<(), ScoreError> {
-        self.measure_batch(batch, scores);
+        self.0.measure_batch(batch, scores);
         Ok(())
-    }
-}
-
-impl Kernel for Levenshtein {
-    #[inline(always)]
-    fn measure<S: Symbol>(&self, pattern: &Pattern<'_, S>, text: &[S]) -> Score {
-        edit_columns::score::<NO_SWAPS, S>(pattern, text, self.0)
-    }
-
-    #[inline(always)]
-    fn measure_lanes(&self, lanes: &Lanes<'_>, scores: &mut [Score]) {
-        edit_columns::score_lanes::<NO_SWAPS>(lanes, self.0, scores);
     }
 }
