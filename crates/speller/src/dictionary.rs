@@ -57,6 +57,10 @@ impl Dictionary {
 
     /// Loads a word list, a compiled file, or a Hunspell `.dic` with the `.aff` beside it.
     pub fn load(path: &Path) -> Result<Self, DictionaryError> {
+        let is_bare = path.file_stem() == Some(path.as_os_str());
+        if is_bare && matches!(path.try_exists(), Ok(false)) {
+            return Err(DictionaryError::UnknownName.in_file(path));
+        }
         if Self::is_hunspell(path) {
             return Self::load_hunspell(path, None, None);
         }

@@ -1,5 +1,6 @@
 //! The built-in dictionaries. A dialect is English under a small layer that flags the other's spellings.
 
+use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use crate::{Dictionary, Layers};
@@ -20,6 +21,12 @@ impl Dictionary {
 impl Layers {
     /// The names of the built-in dictionaries.
     pub const BUILT_IN: [&str; 3] = ["en", "en-GB", "en-US"];
+
+    /// The built-in name that `path` spells, in any case. `./en` spells none.
+    pub fn built_in_name(path: &Path) -> Option<&'static str> {
+        let tag = path.to_str()?.replace('_', "-");
+        (Self::BUILT_IN.into_iter()).find(|name| name.eq_ignore_ascii_case(&tag))
+    }
 
     /// The built-in dictionary of this name. All of them share one copy of the words.
     pub fn built_in(name: &str) -> Option<Self> {

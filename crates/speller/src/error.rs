@@ -6,7 +6,7 @@ use spelld_hunspell::HunspellError;
 use spelld_index::FormatError;
 use spelld_input::InputError;
 
-use crate::LengthError;
+use crate::{Layers, LengthError};
 
 /// Why a dictionary could not be made or loaded.
 #[derive(Debug, thiserror::Error)]
@@ -22,6 +22,9 @@ pub enum DictionaryError {
     /// The file cannot be read.
     #[error(transparent)]
     Read(#[from] std::io::Error),
+    /// A bare name is neither a file's nor a built-in dictionary's.
+    #[error("no such file, nor a built-in dictionary ({})", Layers::BUILT_IN.join(", "))]
+    UnknownName,
     /// The word list is malformed or empty.
     #[error(transparent)]
     WordList(#[from] InputError),

@@ -8,6 +8,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
 use spelld_server::Address;
+use spelld_speller::Layers;
 use toml::{Table, Value};
 
 use super::{CONFIG, Setting};
@@ -105,7 +106,8 @@ impl Setting<'_> {
             "ADDR" if let Ok(Address::Unix(path)) = text.parse() => moved("unix:", &path),
             NAMED_PATH
                 if let Ok(source) = parse_source(text)
-                    && (self.key != "dictionary" || source.built_in().is_none()) =>
+                    && (self.key != "dictionary"
+                        || Layers::built_in_name(&source.path).is_none()) =>
             {
                 moved(&format!("{}=", source.name), &source.path)
             }

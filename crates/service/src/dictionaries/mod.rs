@@ -37,14 +37,6 @@ pub struct DictionarySource {
     pub path: PathBuf,
 }
 
-impl DictionarySource {
-    /// The built-in dictionary that `path` names, if it is no file's path.
-    pub fn built_in(&self) -> Option<&'static str> {
-        let tag = self.path.to_str()?.replace('_', "-");
-        (Layers::BUILT_IN.into_iter()).find(|name| name.eq_ignore_ascii_case(&tag))
-    }
-}
-
 /// A source is missing, empty or corrupt.
 #[derive(Debug, thiserror::Error)]
 #[error("cannot load dictionary \"{name}\"")]
@@ -75,7 +67,7 @@ impl Dictionaries {
         let mut files = BTreeMap::new();
         let mut by_name = BTreeMap::<String, Vec<Source>>::new();
         for source in sources {
-            let layer = match source.built_in() {
+            let layer = match Layers::built_in_name(&source.path) {
                 Some(name) => built_in[name].clone(),
                 None => Source::File(load_once(source, &mut files)?),
             };
