@@ -58,6 +58,10 @@ fn lists_add_up_and_info_describes_them() {
     sandbox.write("b", "river 7\nteh always-flag the\n");
     sandbox.write("long", format!("fine\n{}\n", "x".repeat(65)));
     sandbox.fails("dict build a long -o built", &["long: line 2"]);
+    sandbox.write("to-long", format!("teh,always-flag,{}\n", "x".repeat(65)));
+    sandbox.fails("dict build a to-long -o built", &["to-long: line 1"]);
+    sandbox.write("other", "teh,always-flag,ten\n");
+    sandbox.fails("dict build b other -o built", &["joined", "lines 1 and 2"]);
     sandbox.fails(
         "dict build a --language english -o built",
         &["language code"],
@@ -72,6 +76,18 @@ fn lists_add_up_and_info_describes_them() {
         ],
     );
     assert_mentions(&sandbox.succeeds("dict info a"), &["ice cream, river\n"]);
+}
+
+#[test]
+fn the_built_in_english_goes_by_its_name_and_an_unknown_name_is_told_which_exist() {
+    let sandbox = Sandbox::new();
+    sandbox.succeeds("dict build en -o copy");
+    let info = sandbox.succeeds("dict info en --json");
+    assert_mentions(&info, &[r#""language":"en""#, r#""model":true"#]);
+    assert_eq!(info, sandbox.succeeds("dict info copy --json"));
+    sandbox.fails("dict info en_gb", &["en-GB", "name en"]);
+    let unknown = "correct --dictionary shop=en-AU teh";
+    sandbox.fails(unknown, &["en-AU: no such file", "en, en-GB, en-US"]);
 }
 
 #[test]

@@ -237,6 +237,9 @@ fn the_page_is_self_contained_and_corpus_text_stays_text() {
         assert!(!page.contains(markup), "{markup}");
     }
     sandbox.fails("eval <b>.tsv --report ./<b>.tsv", &["is the input"]);
+    sandbox.write("words", WORDS);
+    let over_words = "eval <b>.tsv --dictionary en=words --report words";
+    sandbox.fails(over_words, &["is the input"]);
 }
 
 #[tokio::test]

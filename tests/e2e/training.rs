@@ -72,6 +72,12 @@ fn a_corpus_that_cannot_teach_is_refused() {
     let sandbox = invented_language();
     sandbox.fails(&format!("{TRAIN} --output pairs.tsv"), &["input"]);
     sandbox.fails("train pairs.tsv", &["only 0 of 150"]);
+    sandbox.fails("train pairs.tsv --dictionary xx=en", &["only 0 of 150"]);
+    sandbox.write("xx.aff", "");
+    sandbox.fails(
+        "train pairs.tsv --dictionary xx=xx.dic -o xx.aff",
+        &["is the input"],
+    );
 
     let few = (0..10).map(stem).map(|s| format!("{s}ma\t{s}ka\n"));
     sandbox.write("pairs.tsv", few.collect::<String>());

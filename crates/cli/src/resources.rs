@@ -3,11 +3,12 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use clap::Args;
 use etcetera::BaseStrategy;
 use spelld_registry::{Config, Registry};
 use spelld_service::{AliasTables, Dictionaries, DictionarySource, Service};
+use spelld_speller::{Dictionary, Layers};
 
 #[derive(Args)]
 #[command(next_help_heading = "Dictionaries and plugins")]
@@ -51,6 +52,17 @@ impl Resources {
             )?)?,
         };
         Ok(Service::new(dictionaries, registry).with_aliases(AliasTables::load(&self.aliases)?))
+    }
+}
+
+/// One dictionary by itself: a file, or the built-in English.
+pub fn load_dictionary(path: &Path) -> Result<Dictionary> {
+    match Layers::built_in_name(path) {
+        None => Ok(Dictionary::load(path)?),
+        Some("en") => Ok(Dictionary::english()),
+        Some(dialect) => bail!(
+            "{dialect} is en under a layer that flags other spellings, and this command takes one dictionary; name en"
+        ),
     }
 }
 

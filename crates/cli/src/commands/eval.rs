@@ -73,14 +73,15 @@ impl Eval {
     pub fn run(self) -> Result<ExitCode> {
         let file = self.file.display();
         let corpus = read_corpus(&self.file).with_context(|| format!("cannot read {file}"))?;
-        let report = self.report.map(|path| Target::new(&path, [&self.file]));
+        let loaded = &self.backend.resources.dictionaries;
+        let inputs = loaded.iter().map(|source| &source.path).chain([&self.file]);
+        let report = self.report.map(|path| Target::new(&path, inputs));
         let report = report.transpose()?;
         let task = match self.task {
             Task::Correction => spelld_proto::Task::Correction,
             Task::Matching => spelld_proto::Task::Matching,
             Task::Text => spelld_proto::Task::Text,
         };
-        let loaded = &self.backend.resources.dictionaries;
         let backend = self.backend.open(&self.metrics)?;
         let request = EvaluateStreamRequest {
             corpus: corpus.into(),

@@ -9,12 +9,12 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use clap::Args;
 use spelld_input::{Corpus, Pair, read_corrections};
-use spelld_service::DictionarySource;
+use spelld_service::{DEFAULT_DICTIONARY, DictionarySource};
 use spelld_speller::Dictionary;
 use spelld_train::{HeldOut, STAGES, train};
 
 use crate::output::{Escaped, complain, progress_bar};
-use crate::resources::parse_source;
+use crate::resources::{load_dictionary, parse_source};
 use crate::target::Target;
 
 /// Learn how your users misspell, for the `typo` metric
@@ -45,13 +45,17 @@ impl Train {
         let named_after_corpus =
             || Path::new(self.pairs[0].file_name().unwrap_or_default()).with_extension("model");
         let output = self.output.clone().unwrap_or_else(named_after_corpus);
-        let words = self.dictionary.map(|source| source.path);
+        let words = self
+            .dictionary
+            .map_or(DEFAULT_DICTIONARY.into(), |source| source.path);
         let target = Target::new(
             &output,
-            self.pairs.iter().chain(&self.background).chain(&words),
+            self.pairs
+                .iter()
+                .chain(&self.background)
+                .chain(&Dictionary::files_of(&words)),
         )?;
-        let dictionary =
-            words.map_or_else(|| Ok(Dictionary::english()), |path| Dictionary::load(&path))?;
+        let dictionary = load_dictionary(&words)?;
         let corpora = read_all(&self.pairs)?;
         let background: Vec<Pair> = read_all(&self.background)?
             .into_iter()
@@ -84,8 +88,9 @@ fn read_all(paths: &[PathBuf]) -> Result<Vec<Corpus<Pair>>> {
         let corpus = read_corrections(&fs::read(path)?)?;
         if let Some(first) = corpus.unusable.first() {
             let (path, line, reason) = (path.display(), first.line, &first.reason);
+            let count = corpus.unusable_count;
             complain(format_args!(
-                "warning: {path} has rows that cannot be used, from line {line}: {reason}"
+                "warning: {path}: rows that cannot be used: {count}; line {line}: {reason}"
             ));
         }
         Ok(corpus)

@@ -10,6 +10,7 @@ use serde::Serialize;
 use spelld_speller::Dictionary;
 
 use crate::output::{Escaped, write_json};
+use crate::resources::load_dictionary;
 
 const COMMONEST: usize = 8;
 
@@ -17,7 +18,7 @@ const COMMONEST: usize = 8;
 #[derive(Args)]
 #[command(after_help = "Example:\n  spelld dict info products.dict")]
 pub struct Info {
-    /// A compiled dictionary, a word list or a Hunspell .dic
+    /// A compiled dictionary, a word list, a Hunspell .dic, or the built-in en
     file: PathBuf,
 
     /// Print one line of JSON
@@ -42,7 +43,7 @@ struct Description<'a> {
 
 impl Info {
     pub fn run(self) -> Result<ExitCode> {
-        let dictionary = Dictionary::load(&self.file)?;
+        let dictionary = load_dictionary(&self.file)?;
         let description = Description::of(&dictionary);
         let mut out = io::stdout().lock();
         if self.json {

@@ -5,17 +5,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::Args;
-use spelld_input::{Entry, Passage, read_in_pieces, read_word_list};
-use spelld_speller::{Bigrams, Dictionary, DictionaryError, Language, checked_word};
+use spelld_input::{InputError, Passage, read_in_pieces, read_word_list};
+use spelld_speller::{Bigrams, Dictionary, DictionaryError, Language};
 use spelld_train::{Format, Tally};
 
 use crate::formats::FormatName;
 use crate::output::Stages;
+use crate::resources::load_dictionary;
 use crate::sources;
 
 #[derive(Args)]
 pub struct Words {
-    /// Word lists, whose counts add up; or one Hunspell .dic or compiled dictionary
+    /// Word lists, whose counts add up; or one Hunspell .dic, compiled dictionary or the built-in en
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<PathBuf>,
 
@@ -64,27 +65,13 @@ impl Words {
             return Ok(Dictionary::load_hunspell(dic, frequencies, language)?);
         }
         if let [only] = &self.inputs[..] {
-            let dictionary = Dictionary::load(only).map_err(|error| match &error {
-                DictionaryError::InFile { cause, .. }
-                    if matches!(
-                        **cause,
-                        DictionaryError::WordList(_) | DictionaryError::Entry { .. }
-                    ) =>
-                {
-                    anyhow!("{error} (if this is running text, give --text)")
-                }
-                _ => error.into(),
-            })?;
+            let dictionary = load_dictionary(only).map_err(with_hint)?;
             return Ok(match &self.language {
                 Some(language) => dictionary.with_language(language),
                 None => dictionary,
             });
         }
-        let mut entries = Vec::new();
-        for path in &self.inputs {
-            entries.extend(list(path).with_context(|| path.display().to_string())?);
-        }
-        Ok(Dictionary::from_entries_in(entries, &language)?)
+        join_lists(&self.inputs, &language)
     }
 
     fn count(&self, files: &[PathBuf], language: Language, stages: &Stages) -> Result<Dictionary> {
@@ -108,15 +95,34 @@ impl Words {
     }
 }
 
-/// One list among several. Its words are checked here, where the file is still known.
-fn list(path: &Path) -> Result<Vec<Entry>> {
-    let entries = read_word_list(&fs::read(path)?)?;
-    for entry in &entries {
-        if let Err(cause) = checked_word(&entry.word) {
-            bail!("line {}: {cause}", entry.line);
+/// Running text fails as a word list at one of its lines.
+fn with_hint(error: anyhow::Error) -> anyhow::Error {
+    use DictionaryError::{Entry, InFile, WordList};
+    match error.downcast_ref() {
+        Some(InFile { cause, .. })
+            if matches!(**cause, WordList(InputError::Row { .. }) | Entry { .. }) =>
+        {
+            anyhow!("{error} (if this is running text, give --text)")
         }
+        _ => error,
     }
-    Ok(entries)
+}
+
+fn join_lists(paths: &[PathBuf], language: &Language) -> Result<Dictionary> {
+    let (mut entries, mut lists) = (Vec::new(), Vec::new());
+    for path in paths {
+        let name = path.display();
+        let bytes = fs::read(path).with_context(|| name.to_string())?;
+        entries.extend(read_word_list(&bytes).with_context(|| name.to_string())?);
+        lists.push((name, bytes));
+    }
+    Dictionary::from_entries_in(entries, language).or_else(|error| {
+        // An entry knows its line but not its file, so each list is tried alone.
+        for (name, bytes) in lists {
+            Dictionary::from_bytes(bytes).with_context(|| name.to_string())?;
+        }
+        Err(error).context("the lists cannot be joined")
+    })
 }
 
 fn count(path: &Path, tally: &mut Tally, stages: &Stages) -> Result<()> {
