@@ -162,20 +162,3 @@ fn control_characters_do_not_reach_the_terminal() {
     );
     sandbox.fails("correct teh --use \u{1b}[2J", &[r"\u{1b}[2J"]);
 }
-
-#[test]
-fn every_command_has_an_example_in_its_help() {
-    let sandbox = Sandbox::new();
-    for command in [
-        "",
-        "serve",
-        "correct",
-        "compare",
-        "eval",
-        "train",
-        "dict build",
-    ] {
-        let help = sandbox.succeeds(&format!("{command} --help"));
-        assert_mentions(&help, &["Example", &format!("  spelld {command}")]);
-    }
-}

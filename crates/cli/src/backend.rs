@@ -16,8 +16,8 @@ use tonic::service::interceptor::InterceptedService;
 use tonic::transport::{Channel, Endpoint};
 use tonic::{Response, Status};
 
-use crate::commands::report_refused;
 use crate::connection::{Bearer, ConnectionArgs, explain};
+use crate::output::report_refused;
 use crate::resources::{Plugins, Resources};
 
 pub type Transport = InterceptedService<Channel, Bearer>;

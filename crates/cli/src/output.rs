@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
+use spelld_proto::{RefusedPlugin, Suggestion};
 
 /// Shows text from users, files or plugins so that a terminal cannot take any of it as a command.
 pub struct Escaped<'a>(pub &'a str);
@@ -34,6 +35,27 @@ fn steers_terminal(c: char) -> bool {
 pub fn write_json(out: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
     serde_json::to_writer(&mut *out, message)?;
     out.write_all(b"\n")
+}
+
+/// Ends the line that a word began.
+pub fn write_suggestions(
+    out: &mut impl Write,
+    suggestions: &[Suggestion],
+    with_confidence: bool,
+) -> io::Result<()> {
+    if suggestions.is_empty() {
+        return writeln!(out, " (no suggestions)");
+    }
+    let mut separator = " -> ";
+    for suggestion in suggestions {
+        write!(out, "{separator}{}", Escaped(&suggestion.word))?;
+        if with_confidence {
+            // Cut, not rounded, so that no suggestion looks surer than it is.
+            write!(out, " ({}%)", (100.0 * suggestion.confidence).floor())?;
+        }
+        separator = ", ";
+    }
+    writeln!(out)
 }
 
 /// A bar on standard error, drawn only if that is a terminal, and cleared when dropped.
@@ -83,4 +105,10 @@ impl Stages {
 pub fn complain(message: impl Display) {
     let line = format!("spelld: {}\n", Escaped(&message.to_string()));
     let _ = io::stderr().write_all(line.as_bytes());
+}
+
+pub fn report_refused(refused: &[RefusedPlugin]) {
+    for RefusedPlugin { file, reason } in refused {
+        complain(format_args!("plugin {file} was refused: {reason}"));
+    }
 }

@@ -1,34 +1,49 @@
-//! The word lists of each source, read once for all the sources of a project.
+//! Adds to each request about a text the words of that text's project.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Result;
-use spelld_proto::Options;
+use spelld_proto::{Format, Options};
 use spelld_service::{ExtraWords, WordFile, project_words};
 
-use crate::backend::Backend;
+use crate::backend::{Backend, BackendArgs};
+use crate::options::SearchArgs;
 use crate::resources::state_dir;
 use crate::sources::Source;
 
+/// A backend, and what `check` and `fix` send it beside each text.
 pub struct Projects {
+    pub backend: Backend,
+    /// Before a project's words are added.
+    options: Options,
     /// The user's own list, if the backend may not have it.
     mine: Option<WordFile>,
+    /// A list is read once for all the sources of its project.
     by_path: Mutex<HashMap<Option<PathBuf>, Arc<ExtraWords>>>,
 }
 
 impl Projects {
-    pub fn new(backend: &Backend, options: &Options) -> Self {
+    pub fn open(args: &BackendArgs, search: SearchArgs) -> Result<Self> {
+        let backend = args.open(&[])?;
+        let options = search.into_options(&args.resources.dictionaries)?;
         let state_dir = match backend {
             Backend::InProcess(_) => None,
             // A user with no state folder has no list.
             Backend::Daemon(_) => state_dir(None).ok(),
         };
-        Self {
+        Ok(Self {
             mine: state_dir.map(|folder| WordFile::of(&folder, &options.dictionary)),
+            backend,
+            options,
             by_path: Mutex::default(),
-        }
+        })
+    }
+
+    pub fn options_for(&self, text: &str, format: Format, words: &ExtraWords) -> Result<Options> {
+        let check = |request| self.backend.check(request);
+        words.options_for(text, format, &self.options, check)
     }
 
     /// Standard input belongs to the project of the working directory.

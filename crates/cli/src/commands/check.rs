@@ -8,12 +8,13 @@ use anyhow::Result;
 use clap::Args;
 use serde::Serialize;
 use spelld_input::count_line_ends;
-use spelld_proto::{CheckRequest, CheckResponse, Finding, Format, Options};
+use spelld_proto::{CheckRequest, CheckResponse, Format};
+use spelld_service::ExtraWords;
 
-use crate::backend::{Backend, BackendArgs};
+use crate::backend::BackendArgs;
 use crate::formats::FormatName;
 use crate::options::SearchArgs;
-use crate::output::{Escaped, complain, write_json};
+use crate::output::{Escaped, complain, write_json, write_suggestions};
 use crate::projects::Projects;
 use crate::sources::{self, Source, Troubles};
 
@@ -57,25 +58,15 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> Result<ExitCode> {
-        let backend = self.backend.open(&[])?;
-        let options = (self.search).into_options(&self.backend.resources.dictionaries)?;
         let run = Run {
-            projects: Projects::new(&backend, &options),
-            backend,
-            options,
-            request: CheckRequest {
-                real_words: self.real_words,
-                no_suggestions: self.list,
-                ..CheckRequest::default()
-            },
+            projects: Projects::open(&self.backend, self.search)?,
             format: self.format,
+            real_words: self.real_words,
+            list: self.list,
             json: self.json,
         };
         // Bad options are refused once, not for every file.
-        run.backend.check(CheckRequest {
-            options: Some(run.options.clone()),
-            ..run.request.clone()
-        })?;
+        run.ask("", Format::Plain, &ExtraWords::default())?;
 
         let (mut troubles, mut status) = (Troubles::default(), 0);
         let sources = sources::list(&self.paths, &mut troubles);
@@ -100,13 +91,10 @@ impl Check {
 }
 
 struct Run {
-    backend: Backend,
-    /// Before a project's words are added.
-    options: Options,
     projects: Projects,
-    /// All but the text, its format and the options.
-    request: CheckRequest,
     format: Option<FormatName>,
+    real_words: bool,
+    list: bool,
     json: bool,
 }
 
@@ -123,15 +111,20 @@ impl Run {
             return Ok(None);
         };
         let format = (self.format.or(source.format())).map_or(Format::Plain, Format::from);
-        let check = |request| self.backend.check(request);
         let words = self.projects.words_for(source)?;
-        let response = check(CheckRequest {
-            options: Some(words.options_for(&text, format, &self.options, check)?),
-            text: text.clone(),
-            format: format.into(),
-            ..self.request.clone()
-        })?;
+        let response = self.ask(&text, format, &words)?;
         Ok(Some((text, response)))
+    }
+
+    fn ask(&self, text: &str, format: Format, words: &ExtraWords) -> Result<CheckResponse> {
+        self.projects.backend.check(CheckRequest {
+            text: text.to_owned(),
+            format: format.into(),
+            options: Some(self.projects.options_for(text, format, words)?),
+            real_words: self.real_words,
+            no_suggestions: self.list,
+            ..CheckRequest::default()
+        })
     }
 
     fn print(&self, source: &Source, text: &str, response: &CheckResponse) -> io::Result<()> {
@@ -143,12 +136,13 @@ impl Run {
         }
         let mut positions = Positions::new(text);
         for finding in &response.findings {
-            if self.request.no_suggestions {
+            if self.list {
                 writeln!(out, "{}", Escaped(&finding.word))?;
             } else {
                 let (line, column) = positions.of(finding.start as usize);
-                write!(out, "{}:{line}:{column}: ", Escaped(path))?;
-                write_finding(&mut out, finding)?;
+                let (path, word) = (Escaped(path), Escaped(&finding.word));
+                write!(out, "{path}:{line}:{column}: {word}")?;
+                write_suggestions(&mut out, &finding.suggestions, false)?;
             }
         }
         out.flush()?;
@@ -163,19 +157,6 @@ impl Run {
             ));
         }
         Ok(())
-    }
-}
-
-fn write_finding(out: &mut impl Write, finding: &Finding) -> io::Result<()> {
-    write!(out, "{}", Escaped(&finding.word))?;
-    let mut separator = " -> ";
-    for suggestion in &finding.suggestions {
-        write!(out, "{separator}{}", Escaped(&suggestion.word))?;
-        separator = ", ";
-    }
-    match finding.suggestions[..] {
-        [] => writeln!(out, " (no suggestions)"),
-        _ => writeln!(out),
     }
 }
 

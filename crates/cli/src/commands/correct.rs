@@ -13,7 +13,7 @@ use crate::TROUBLE;
 use crate::backend::{Backend, BackendArgs};
 use crate::lines::Lines;
 use crate::options::{METRIC_SYNTAX, SearchArgs, parse_metric};
-use crate::output::{Escaped, complain, write_json};
+use crate::output::{Escaped, complain, write_json, write_suggestions};
 
 const BUFFER_BYTES: usize = 64 << 10;
 
@@ -157,20 +157,10 @@ fn write_plain(
     result: &CorrectResult,
     with_confidence: bool,
 ) -> io::Result<()> {
-    let verdict = match (result.known, result.suggestions.is_empty()) {
-        (true, _) => " (known)",
-        (false, true) => " (no suggestions)",
-        (false, false) => "",
-    };
+    let verdict = if result.known { " (known)" } else { "" };
     write!(out, "{}{verdict}", Escaped(&result.word))?;
-    let mut separator = " -> ";
-    for suggestion in &result.suggestions {
-        write!(out, "{separator}{}", Escaped(&suggestion.word))?;
-        if with_confidence {
-            // Cut, not rounded, so that no suggestion looks surer than it is.
-            write!(out, " ({}%)", (100.0 * suggestion.confidence).floor())?;
-        }
-        separator = ", ";
+    if result.known && result.suggestions.is_empty() {
+        return writeln!(out);
     }
-    writeln!(out)
+    write_suggestions(out, &result.suggestions, with_confidence)
 }

@@ -13,10 +13,10 @@ use std::process::ExitCode;
 use anyhow::{Result, bail, ensure};
 use clap::Args;
 use spelld_input::{Field, Passage, Splice};
-use spelld_proto::{Edit, FixRequest, Format, Options};
+use spelld_proto::{Edit, FixRequest, FixResponse, Format};
 use spelld_service::ExtraWords;
 
-use crate::backend::{Backend, BackendArgs};
+use crate::backend::BackendArgs;
 use crate::formats::FormatName;
 use crate::options::SearchArgs;
 use crate::output::complain;
@@ -99,19 +99,15 @@ impl Fix {
                 "{folder} is a folder; add --diff or --write"
             );
         }
-        let backend = self.backend.open(&[])?;
-        let options = (self.search).into_options(&self.backend.resources.dictionaries)?;
         let run = Run {
-            projects: Projects::new(&backend, &options),
-            backend,
-            options,
+            projects: Projects::open(&self.backend, self.search)?,
             min_confidence: self.min_confidence,
             real_words: self.real_words,
             format: self.format,
             destination,
         };
         // Bad options are refused once, not for every file or record.
-        (run.backend).fix(run.request("", FormatName::Plain, &ExtraWords::default())?)?;
+        run.ask("", FormatName::Plain, &ExtraWords::default())?;
 
         let mut troubles = Troubles::default();
         let mut sources = sources::list(&self.paths, &mut troubles);
@@ -137,9 +133,6 @@ impl Fix {
 }
 
 struct Run {
-    backend: Backend,
-    /// Before a project's words are added.
-    options: Options,
     projects: Projects,
     min_confidence: Option<f64>,
     real_words: bool,
@@ -150,15 +143,20 @@ struct Run {
 impl Run {
     fn request(&self, text: &str, format: FormatName, words: &ExtraWords) -> Result<FixRequest> {
         let format = Format::from(format);
-        let check = |request| self.backend.check(request);
         Ok(FixRequest {
             text: text.to_owned(),
             format: format.into(),
-            options: Some(words.options_for(text, format, &self.options, check)?),
+            options: Some(self.projects.options_for(text, format, words)?),
             min_confidence: self.min_confidence,
             real_words: self.real_words,
             ..FixRequest::default()
         })
+    }
+
+    fn ask(&self, text: &str, format: FormatName, words: &ExtraWords) -> Result<FixResponse> {
+        self.projects
+            .backend
+            .fix(self.request(text, format, words)?)
     }
 
     fn fix_documents(&self, mut sources: Vec<Source>, troubles: &mut Troubles) -> Result<()> {
@@ -179,7 +177,8 @@ impl Run {
     }
 
     fn format_of(&self, source: &Source) -> Result<FormatName> {
-        source.path().map(std::fs::metadata).transpose()?;
+        // A missing file is reported as missing, whatever its name.
+        source.path().map(fs::metadata).transpose()?;
         match (self.format, source.format()) {
             (Some(format), _) => Ok(format),
             (None, Some(format @ (FormatName::Plain | FormatName::Markdown))) => Ok(format),
@@ -201,7 +200,7 @@ impl Run {
             "a diff cannot show UTF-16; use --write, or save it as UTF-8"
         );
         let words = self.projects.words_for(source)?;
-        let fixed = (self.backend).fix(self.request(passage.text(), format, &words)?)?;
+        let fixed = self.ask(passage.text(), format, &words)?;
         let splices = splices(&passage, &bytes, &fixed.edits);
         Ok(Some(FixedDocument {
             bytes,

@@ -20,7 +20,6 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Subcommand;
 
-pub use plugin::report_refused;
 pub use serve::{DEFAULT_ADDRESS, Serve};
 
 #[derive(Subcommand)]

@@ -6,11 +6,11 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::{Args, Subcommand};
-use spelld_proto::{MetricInfo, RefusedPlugin};
+use spelld_proto::MetricInfo;
 
 use crate::admin::AdminArgs;
 use crate::backend::BackendArgs;
-use crate::output::{Escaped, complain, write_json};
+use crate::output::{Escaped, report_refused, write_json};
 use crate::resources::registry_config;
 
 /// Check, list and reload metric plugins
@@ -146,10 +146,4 @@ fn write_metrics(metrics: &[MetricInfo]) -> io::Result<()> {
         }
     }
     Ok(())
-}
-
-pub fn report_refused(refused: &[RefusedPlugin]) {
-    for RefusedPlugin { file, reason } in refused {
-        complain(format_args!("plugin {file} was refused: {reason}"));
-    }
 }

@@ -7,9 +7,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Args;
 
-use super::report_refused;
 use crate::admin::AdminArgs;
-use crate::output::{Escaped, complain, write_json};
+use crate::output::{Escaped, complain, report_refused, write_json};
 
 /// Make a daemon read its dictionaries and plugins again; fails if any is refused
 #[derive(Args)]

@@ -46,13 +46,8 @@ pub fn fix(run: &Run, source: &Source, field: Field, troubles: &mut Troubles) ->
             });
             sink.put(&record.bytes, &splices)?;
         }
-        progress.inc(
-            round
-                .iter()
-                .flatten()
-                .map(|record| record.bytes.len() as u64)
-                .sum(),
-        );
+        let sizes = round.iter().flatten().map(|record| record.bytes.len());
+        progress.inc(sizes.sum::<usize>() as u64);
         round = next?;
     }
     sink.finish()
@@ -101,7 +96,8 @@ fn fix_batch(run: &Run, batch: &[Record], words: &ExtraWords) -> Result<Vec<Outc
         let request = run.request(passage.text(), format, words)?;
         Ok(FixStreamRequest::new(String::new(), request))
     });
-    let replies = run.backend.fix_many(requests.collect::<Result<_>>()?)?;
+    let requests = requests.collect::<Result<_>>()?;
+    let replies = run.projects.backend.fix_many(requests)?;
 
     let unchanged = |record: &Record| match record.field {
         Ok(_) => Ok(Vec::new()),
