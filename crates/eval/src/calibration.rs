@@ -24,15 +24,10 @@ pub fn bands(firsts: impl Iterator<Item = (f64, bool)>) -> Vec<Band> {
         right: Share::default(),
     });
     for (confidence, is_right) in firsts {
-        let band = &mut bands[FLOORS
-            .iter()
-            .rposition(|&floor| confidence >= floor)
-            .unwrap_or(0)];
-        band.right = band.right
-            + Share {
-                part: is_right.into(),
-                whole: 1,
-            };
+        let place = FLOORS.iter().rposition(|&floor| confidence >= floor);
+        let band = &mut bands[place.unwrap_or(0)];
+        band.right.part += usize::from(is_right);
+        band.right.whole += 1;
         band.stated += (confidence - band.stated) / band.right.whole as f64;
     }
     bands.into()

@@ -63,12 +63,7 @@ pub fn doubt_corrections(
     let misspellings = corpus.rows.iter().filter(|pair| is_misspelling(pair));
     let has_none = misspellings.clone().next().is_none();
     let words = misspellings.map(|pair| [pair.wrong.as_str(), pair.right.as_str()]);
-    let doubts = [
-        corpus.possible_header.map(Doubt::Header),
-        has_none.then_some(Doubt::NoMisspellings),
-        look_up(words, lexicon)?,
-    ];
-    Ok(doubts.into_iter().flatten().collect())
+    Ok(all(corpus, has_none, look_up(words, lexicon)?))
 }
 
 /// The same for a corpus of texts, by the tokens that differ in the rows that need no aligning.
@@ -80,12 +75,13 @@ pub fn doubt_texts(corpus: &Corpus<Pair>, lexicon: &Lexicon) -> Result<Vec<Doubt
         .flat_map(|pair| (pair.wrong.split_whitespace()).zip(pair.right.split_whitespace()))
         .map(|(a, b)| [a, b].map(|token| token.trim_matches(|c: char| c.is_ascii_punctuation())))
         .filter(|[wrong, right]| !is_same(wrong, right));
-    let doubts = [
-        corpus.possible_header.map(Doubt::Header),
-        has_none.then_some(Doubt::NoMisspellings),
-        look_up(words, lexicon)?,
-    ];
-    Ok(doubts.into_iter().flatten().collect())
+    Ok(all(corpus, has_none, look_up(words, lexicon)?))
+}
+
+fn all(corpus: &Corpus<Pair>, has_no_misspelling: bool, of_words: Option<Doubt>) -> Vec<Doubt> {
+    let header = corpus.possible_header.map(Doubt::Header);
+    let none = has_no_misspelling.then_some(Doubt::NoMisspellings);
+    [header, none, of_words].into_iter().flatten().collect()
 }
 
 /// What the dictionary makes of a sample of misspellings and their corrections.
