@@ -1,5 +1,6 @@
 //! Settings from a file, from variables and from flags.
 
+use crate::filter::utf16;
 use crate::harness::{Daemon, Sandbox, assert_mentions, socket_address};
 
 fn serve(sandbox: &Sandbox, flags: &str, variables: &[(&str, &str)]) -> Daemon {
@@ -85,6 +86,10 @@ fn a_mistake_is_named_with_its_place_and_what_is_allowed() {
         let error = refusal(&sandbox, "--config bad.toml --listen 127.0.0.1:0", &[]);
         assert_mentions(&error, &[&["bad.toml"], &causes[..]].concat());
     }
+    sandbox.write("latin1.toml", b"max-calls = 1\n# caf\xe9");
+    sandbox.fails("serve --config latin1.toml", &["line 2", "UTF-8"]);
+    sandbox.write("wide.toml", utf16("max_calls = 1", u16::to_le_bytes));
+    sandbox.fails("serve --config wide.toml", &["unknown key"]);
     sandbox.fails("serve --config none.toml", &["none.toml", "cannot read"]);
     let error = refusal(&sandbox, "", &[("SPELLD_MAX_CALLS", "many")]);
     assert_mentions(&error, &["SPELLD_MAX_CALLS", "many"]);

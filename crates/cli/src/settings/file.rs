@@ -7,6 +7,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
+use spelld_input::Passage;
 use spelld_server::Address;
 use spelld_speller::Layers;
 use toml::{Table, Value};
@@ -18,7 +19,8 @@ const NAMED_PATH: &str = "NAME=PATH";
 
 /// The values of each key. All are checked, even those that a flag or variable overrides.
 pub fn read(path: &Path, settings: &[Setting]) -> Result<BTreeMap<String, Vec<OsString>>> {
-    let text = fs::read_to_string(path).context("cannot read the settings")?;
+    let bytes = fs::read(path).context("cannot read the settings")?;
+    let text = Passage::document(&bytes)?.into_text();
     let table = text.parse::<Table>().map_err(|error| {
         let before = text.bytes().take(error.span().map_or(0, |span| span.start));
         let line = 1 + before.filter(|byte| *byte == b'\n').count();
