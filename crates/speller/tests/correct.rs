@@ -190,7 +190,7 @@ fn each_part_of_a_phrase_may_be_capitalised() {
 
 #[test]
 fn spellings_that_differ_in_case_alone_take_one_place() {
-    let speller = speller("Polish 9\npolish 5\nMaße 3\nMasse 4", Some(1));
+    let speller = speller("Polish,9\npolish,5\nMaße,3\nMasse,4", Some(1));
     assert_eq!(suggested(&speller, "polsh"), ["polish"]);
     assert_eq!(suggested(&speller, "Polsh"), ["Polish"]);
     assert_eq!(suggested(&speller, "Massee"), ["Masse", "Maße"]);
