@@ -54,6 +54,11 @@ impl Alphabet {
         listed.unwrap_or_else(|| shared(c.into(), self.has_many_rare))
     }
 
+    /// The most symbols that its keys can have.
+    pub fn size(&self) -> usize {
+        usize::from(self.symbols.iter().fold(SHARED, |most, &it| most.max(it))) + 1
+    }
+
     pub fn is_shared(symbol: u8) -> bool {
         symbol < SHARED
     }

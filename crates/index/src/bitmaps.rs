@@ -28,36 +28,23 @@ impl Bitmaps {
     /// Bit `n` of each bitmap stands for the key `ids[n]`, which has `length` characters.
     pub fn new(keys: &Strings, ids: &[u32], length: usize, alphabet: &Alphabet) -> Self {
         let width = ids.len().div_ceil(BLOCK_KEYS);
-        let mut all = Vec::with_capacity(ids.len() * length);
-        for &id in ids {
-            all.extend(keys.get(id).chars().map(|c| alphabet.symbol(c)));
-        }
-        let symbols = |n: usize| {
-            all[n * length..][..length]
-                .iter()
-                .map(|&it| usize::from(it))
-        };
-
-        // Counting first lets the bitmaps be allocated once, at their size.
         let mut starts = vec![[0; SYMBOLS]; length + 2 * MARGIN];
-        let mut end = width;
-        for n in 0..ids.len() {
-            for (at_position, symbol) in starts[MARGIN..].iter_mut().zip(symbols(n)) {
-                if at_position[symbol] == 0 {
-                    at_position[symbol] = end as u32;
-                    end += width;
-                }
-            }
-        }
-
-        let mut blocks = vec![Block::default(); end];
         let mut initials = vec![Block::default(); width];
-        for n in 0..ids.len() {
+        // Room that is never written takes no memory, while growing would leave copies behind.
+        let mut blocks = Vec::with_capacity((1 + length * alphabet.size()) * width);
+        blocks.resize(width, Block::default());
+        for (n, &id) in ids.iter().enumerate() {
             let (block, lane) = (n / BLOCK_KEYS, n % BLOCK_KEYS / 64);
+            let symbols = || keys.get(id).chars().map(|c| alphabet.symbol(c));
             // The empty key is foreign to no query.
-            initials[block].0[lane] |= symbols(n).next().map_or(u64::MAX, |first| 1 << first);
-            for (at_position, symbol) in starts[MARGIN..].iter().zip(symbols(n)) {
-                blocks[at_position[symbol] as usize + block].0[lane] |= 1 << (n % 64);
+            initials[block].0[lane] |= symbols().next().map_or(u64::MAX, |first| 1 << first);
+            for (at_position, symbol) in starts[MARGIN..].iter_mut().zip(symbols()) {
+                let start = &mut at_position[usize::from(symbol)];
+                if *start == 0 {
+                    *start = blocks.len() as u32;
+                    blocks.resize(blocks.len() + width, Block::default());
+                }
+                blocks[*start as usize + block].0[lane] |= 1 << (n % 64);
             }
         }
         Self {

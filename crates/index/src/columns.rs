@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 use std::marker::PhantomData;
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 
 use bytes::Bytes;
 use bytestring::ByteString;
@@ -102,6 +102,14 @@ impl Strings {
     pub fn get(&self, id: u32) -> &str {
         let ends = &self.offsets[id as usize..id as usize + 2];
         &self.text[ends[0].get() as usize..ends[1].get() as usize]
+    }
+
+    /// The strings `ids` as bytes, which is faster than getting each.
+    #[inline]
+    pub(crate) fn bytes(&self, ids: Range<u32>) -> impl Iterator<Item = &[u8]> {
+        let ends = self.offsets[ids.start as usize..=ids.end as usize].array_windows();
+        let text = str::as_bytes(&self.text);
+        ends.map(|[start, end]| &text[start.get() as usize..end.get() as usize])
     }
 
     /// Brings the strings `ids` into the cache together, which is faster than one by one.

@@ -52,15 +52,22 @@ pub struct Crown {
 }
 
 impl Crown {
-    pub fn new(fst: Fst<Bytes>, keys: &Strings) -> Self {
+    /// With nothing unfolded, which takes no time to make.
+    pub fn bare(fst: Fst<Bytes>) -> Self {
         let mut nodes = vec![Node::at('\0', Cursor::root(&fst))];
         nodes[0].end_id = NonZeroU32::new(fst.len() as u32);
-        let mut crown = Self { fst, nodes };
+        Self { fst, nodes }
+    }
+
+    pub fn new(fst: Fst<Bytes>, keys: &Strings) -> Self {
+        let mut crown = Self::bare(fst);
+        // In bytes.
         let mut depths = vec![0];
         let mut next = 0;
         while let Some(&depth) = depths.get(next) {
             crown.unfold(next);
-            depths.resize(crown.nodes.len(), depth + 1);
+            let children = &crown.nodes[depths.len()..];
+            depths.extend(children.iter().map(|it| depth + it.label.len_utf8()));
             next += 1;
         }
         crown.nodes.shrink_to_fit();
@@ -92,7 +99,7 @@ impl Crown {
         let mut ahead = Ahead::default();
         match self.unfolded(node) {
             [] => (self.ids(node))
-                .for_each(|id| ahead.add(&Ahead::way(keys.get(id).chars().skip(depth)))),
+                .for_each(|id| ahead.add(&Ahead::way(keys.get(id)[depth..].chars()))),
             children => {
                 (children.iter()).for_each(|child| ahead.add(&child.ahead.after(child.label)))
             }

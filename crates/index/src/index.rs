@@ -21,17 +21,18 @@ pub const KEYS: [Tag; 2] = [*b"ktxt", *b"koff"];
 
 /// Up to this many keys, a walk costs less than building the scan's tables once.
 const WALK_UP_TO: usize = 64;
-/// What a walk costs at each bound, roughly, as the number of keys whose tables take as long to build.
-const WALK_COST: [usize; MAX_BOUND as usize + 1] = [0, 1_500, 25_000, 200_000, 800_000];
+/// What a search with no tables costs at each bound, roughly, as the number of keys whose tables
+/// take as long to build.
+const WALK_COST: [usize; MAX_BOUND as usize + 1] = [10, 1_500, 25_000, 200_000, 800_000];
 
 /// A set of keys, each with an id.
 pub struct Index {
     pub(crate) fst: Fst<Bytes>,
     pub(crate) keys: Strings,
     scan: OnceLock<Scan>,
-    /// The cost of the walks that have put off building the scan.
-    walked: AtomicUsize,
     crown: OnceLock<Crown>,
+    /// The cost of the searches that have put off building a table.
+    walked: AtomicUsize,
     level: Level,
 }
 
@@ -62,8 +63,8 @@ impl Index {
             fst,
             keys,
             scan: OnceLock::new(),
-            walked: AtomicUsize::new(0),
             crown: OnceLock::new(),
+            walked: AtomicUsize::new(0),
             level: Level::new(),
         })
     }
@@ -111,7 +112,7 @@ impl Index {
         }
         let query: SmallVec<[char; 64]> = query.chars().collect();
         let first = found.len();
-        if self.walks(bound) {
+        if self.keys.count() <= WALK_UP_TO || self.puts_off(&self.scan, bound) {
             walk::search(&self.fst, &Automaton::new(&query, bound, edits), found);
         } else {
             self.scan()
@@ -126,13 +127,12 @@ impl Index {
         }
     }
 
-    /// A large index is walked until that has cost as much as its tables would, so a process that
-    /// corrects one word never builds them.
-    fn walks(&self, bound: u8) -> bool {
-        let (keys, cost) = (self.keys.count(), WALK_COST[usize::from(bound)]);
-        keys <= WALK_UP_TO
-            || self.scan.get().is_none()
-                && self.walked.fetch_add(cost, Ordering::Relaxed) + cost <= keys
+    /// A `table` is built only once searching without has cost as much, so a process that corrects
+    /// or completes one word never builds it.
+    fn puts_off<T>(&self, table: &OnceLock<T>, bound: u8) -> bool {
+        let cost = WALK_COST[usize::from(bound)];
+        table.get().is_none()
+            && self.walked.fetch_add(cost, Ordering::Relaxed) + cost <= self.keys.count()
     }
 
     /// The keys that `text` starts with, shortest first: each one's length in bytes, and its id.
@@ -148,10 +148,13 @@ impl Index {
     /// If the bound is over [`MAX_BOUND`].
     pub fn starting_near(&self, query: &str, bound: u8, edits: Edits) -> Vec<Range<u32>> {
         assert!(bound <= MAX_BOUND, "bound {bound} is over {MAX_BOUND}");
+        if self.puts_off(&self.crown, bound) {
+            return prefix::search(&Crown::bare(self.fst.clone()), query, bound, edits);
+        }
         prefix::search(self.crown(), query, bound, edits)
     }
 
-    /// Builds the table of [`Index::starting_near`] now, instead of during its first call.
+    /// Builds the table of [`Index::starting_near`] now, instead of during its first calls.
     pub fn warm_starts(&self) {
         self.crown();
     }

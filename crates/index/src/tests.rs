@@ -8,7 +8,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::automaton::Automaton;
-use crate::{Edits, FileReader, FileWriter, Index, MAX_BOUND, Match, Reach, walk};
+use crate::crown::Crown;
+use crate::{Edits, FileReader, FileWriter, Index, MAX_BOUND, Match, Reach, prefix, walk};
 
 fn index_of(keys: &BTreeSet<String>) -> Index {
     let mut file = FileWriter::default();
@@ -99,6 +100,28 @@ fn assert_exact(keys: &BTreeSet<String>, query: &str) {
     }
 }
 
+fn assert_starts_exact(keys: &BTreeSet<String>, query: &str) {
+    let index = index_of(keys);
+    let crowns = [
+        Crown::bare(index.fst.clone()),
+        Crown::new(index.fst.clone(), &index.keys),
+    ];
+    let nearest_start = |key: &String| {
+        let ends = key.char_indices().map(|(at, _)| at).chain([key.len()]);
+        ends.map(|end| strsim::osa_distance(query, &key[..end]))
+            .min()
+    };
+    let distances: Vec<_> = keys.iter().filter_map(nearest_start).collect();
+    for bound in 0..=MAX_BOUND {
+        let expected = (0..).zip(&distances).filter(|(_, it)| **it <= bound.into());
+        let expected: Vec<u32> = expected.map(|(id, _)| id).collect();
+        for crown in &crowns {
+            let ranges = prefix::search(crown, query, bound, Edits::WithSwaps);
+            assert_eq!(Vec::from_iter(ranges.into_iter().flatten()), expected);
+        }
+    }
+}
+
 fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,
@@ -114,6 +137,11 @@ proptest! {
     #[test]
     fn exact_on_characters_of_every_width(keys in btree_set("[abé語🌻]{0,8}", 0..90), query in "[abé語🌻ж]{0,9}") {
         assert_exact(&keys, &query);
+    }
+
+    #[test]
+    fn starts_are_exact_with_the_crown_and_without(keys in btree_set("[abé語]{1,7}", 0..200), query in "[abé語]{1,7}") {
+        assert_starts_exact(&keys, &query);
     }
 
     #[test]

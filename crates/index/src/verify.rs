@@ -4,6 +4,7 @@
 //! so the time is in proportion to the keys, however many paths a crafted FST has. Words that
 //! inflect alike share their last nodes, so below a node met before, only the keys are compared.
 
+use std::iter::zip;
 use std::ops::Range;
 
 use bytes::Bytes;
@@ -78,14 +79,16 @@ impl Walk<'_> {
 
     /// The next keys must be the path, followed by the endings that the node had before.
     fn revisit(&mut self, Seen { depth, ids, .. }: Seen) -> Option<()> {
-        require(self.next_id as usize + ids.len() <= self.keys.count())?;
-        for earlier in ids {
-            let ending = &self.keys.get(earlier).as_bytes()[depth as usize..];
-            let key = self.keys.get(self.next_id).as_bytes();
-            require(key.len() <= MAX_KEY_BYTES && key.strip_prefix(&*self.path) == Some(ending))?;
-            self.next_id += 1;
-        }
-        Some(())
+        let end = self.next_id as usize + ids.len();
+        require(end <= self.keys.count())?;
+        let next = std::mem::replace(&mut self.next_id, end as u32)..end as u32;
+        let is_alike = |(earlier, key): (&[u8], &[u8])| {
+            let ending = &earlier[depth as usize..];
+            // Most endings are a few bytes, which a loop compares faster than a call does.
+            let has_ending = |rest: &[u8]| rest.iter().eq(ending);
+            key.len() <= MAX_KEY_BYTES && key.strip_prefix(&*self.path).is_some_and(has_ending)
+        };
+        require(zip(self.keys.bytes(ids), self.keys.bytes(next)).all(is_alike))
     }
 
     fn decode(&mut self, address: usize) -> Option<()> {
