@@ -28,6 +28,7 @@ mod limits;
 mod lsp;
 mod lsp_client;
 mod lsp_words;
+mod memory;
 mod plugin_kit;
 mod plugins;
 mod ranking;

@@ -1,6 +1,7 @@
 //! The `spelld` command: the daemon, and one-shot commands that call the same service.
 
 mod admin;
+mod allocator;
 mod backend;
 mod commands;
 mod connection;
@@ -21,10 +22,6 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use commands::Command;
-
-/// Most of a correction's cost outside the search is small allocations.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// The exit status for bad input or a failure, the same as clap's for bad usage.
 const TROUBLE: u8 = 2;

@@ -20,6 +20,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Subcommand;
 
+use crate::allocator;
+
 pub use serve::{DEFAULT_ADDRESS, Serve};
 
 #[derive(Subcommand)]
@@ -45,6 +47,9 @@ pub enum Command {
 
 impl Command {
     pub fn run(self) -> Result<ExitCode> {
+        if matches!(self, Self::Serve(_) | Self::Lsp(_)) {
+            allocator::keep_no_freed_pages();
+        }
         match self {
             Self::Serve(command) => command.run(),
             Self::Correct(command) => command.run(),

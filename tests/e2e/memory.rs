@@ -1,0 +1,38 @@
+//! What the daemon holds once its work is done.
+
+use std::fs;
+use std::time::{Duration, Instant};
+
+use spelld_proto::FixRequest;
+
+use crate::harness::{Daemon, Sandbox};
+
+const TEXT_BYTES: usize = 12 << 20;
+
+/// Without the program's own pages, which are read in as they are needed.
+fn anonymous_bytes(daemon: &Daemon) -> usize {
+    let status = fs::read_to_string(format!("/proc/{}/status", daemon.child.id())).unwrap();
+    let mut fields = status.split_whitespace().skip_while(|&it| it != "RssAnon:");
+    fields.nth(1).unwrap().parse::<usize>().unwrap() << 10
+}
+
+#[tokio::test]
+async fn an_idle_daemon_gives_back_what_a_large_call_took() {
+    let sandbox = Sandbox::new();
+    let daemon = sandbox.serve("");
+    let allowed = anonymous_bytes(&daemon) + TEXT_BYTES;
+    let request = FixRequest {
+        text: "=A".repeat(TEXT_BYTES / 2),
+        ..FixRequest::default()
+    };
+    let mut client = daemon.client().await.max_decoding_message_size(usize::MAX);
+    client.fix(request).await.unwrap();
+
+    let deadline = Instant::now() + Duration::from_secs(20);
+    while let held = anonymous_bytes(&daemon)
+        && held > allowed
+    {
+        assert!(Instant::now() < deadline, "{held} bytes are still held");
+        tokio::time::sleep(Duration::from_millis(50)).await;
+    }
+}
