@@ -148,6 +148,39 @@ fn texts_have_their_compounds_checked_and_fixed() {
 }
 
 #[test]
+fn a_typical_mistake_outranks_a_nearer_word_but_keeps_to_the_bound() {
+    let words = "3\ncœur\ncour\ncodeur\n";
+    assert_eq!(answers(&sandbox("SET UTF-8\n", words), "coeur"), "codeur");
+    let hinted = sandbox("SET UTF-8\nREP 1\nREP oe œ\n", words);
+    assert_eq!(answers(&hinted, "coeur Coeur"), "cœur Cœur");
+    assert_eq!(answers(&hinted, "--max-distance 1 coeur"), "codeur");
+}
+
+#[test]
+fn a_missing_space_is_found_though_counts_are_guessed() {
+    let spanish = sandbox("", "3\npor\nfavor\nporfiador\n");
+    assert_eq!(answers(&spanish, "porfavor"), "por favor");
+}
+
+#[test]
+fn with_no_model_a_fix_makes_only_edits_that_seldom_make_a_real_word() {
+    let words = "6\nwir\ndurchführen\neiskalt\ngeschlagen\nPiepsen\nmüde\n";
+    let sandbox = sandbox("SET UTF-8\n", words);
+    for (typed, fixed) in [
+        ("durchfuhren", "durchführen"),
+        ("eiskallt", "eiskalt"),
+        ("geschalgen", "geschlagen"),
+        ("durchrühren", "durchrühren"),
+        ("durchfühen", "durchfühen"),
+        ("piepsen", "piepsen"),
+    ] {
+        sandbox.write("text.txt", format!("wir wir {typed}"));
+        let output = sandbox.succeeds("fix text.txt --min-confidence 0.5 --dictionary x=words.dic");
+        assert_eq!(output, format!("wir wir {fixed}"));
+    }
+}
+
+#[test]
 fn a_part_may_end_in_a_hyphen_in_a_text() {
     let aff = "NEEDAFFIX h\nSFX j Y 1\nSFX j 0 - .\n";
     let sandbox = sandbox(aff, "3\nArbeits/hj\nund\nWohnzimmer\n");

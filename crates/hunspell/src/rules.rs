@@ -17,6 +17,8 @@ const MAX_OUTPUT_ROWS: usize = 100;
 const MAX_BREAKS: usize = 9;
 /// The most pieces of one word that are judged. Nine breaks make 55.
 const MAX_PIECES: usize = 128;
+/// Real tables of typical mistakes make a few dozen respellings of a word.
+const MAX_RESPELLINGS: usize = 1_000;
 /// The most bytes that a table's text has.
 const MAX_TEXT: usize = 256;
 const TABLES: [&str; 6] = [
@@ -191,7 +193,7 @@ impl Rules {
 
     /// What `word` becomes by each typical mistake that the dictionary lists, undone once.
     pub fn respellings<'a>(&'a self, word: &'a str) -> impl Iterator<Item = String> + 'a {
-        self.replacements.iter().flat_map(move |(from, to)| {
+        let respellings = self.replacements.iter().flat_map(move |(from, to)| {
             let text = from.trim_start_matches('^').trim_end_matches('$');
             word.match_indices(text).filter_map(move |(at, _)| {
                 let (before, after) = (&word[..at], &word[at + text.len()..]);
@@ -199,7 +201,8 @@ impl Rules {
                     || from.ends_with('$') && !after.is_empty();
                 (!is_misplaced).then(|| [before, to, after].concat())
             })
-        })
+        });
+        respellings.take(MAX_RESPELLINGS)
     }
 
     pub(crate) fn without_ignored<'a>(&self, word: &'a str) -> Cow<'a, str> {

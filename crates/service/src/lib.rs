@@ -31,6 +31,7 @@ pub use evaluate::OnProgress;
 pub use extra_words::{ExtraWords, PROJECT_WORDS, add_project_word, project_words};
 pub use list::{Reloads, describe};
 use snapshot::Snapshot;
+pub use spelld_text::KeepGoing;
 pub use stream::StreamState;
 pub use word_file::{WordError, WordFile, WordFileError, storable_word};
 
@@ -38,9 +39,6 @@ pub use word_file::{WordError, WordFile, WordFileError, storable_word};
 const DEFAULT_CORRECTING_METRIC: &str = spelld_speller::typo::NAME;
 /// The metric of a comparison that names none: `typo` is asymmetric, and takes only words.
 const DEFAULT_COMPARING_METRIC: &str = "damerau-levenshtein";
-
-/// Polled during long work, which ends with [`ServiceError::Cancelled`] once it returns false.
-pub type KeepGoing<'a> = &'a (dyn Fn() -> bool + Sync);
 
 /// Answers the calls of `spelld.v1.SpellerService`.
 pub struct Service {
@@ -92,7 +90,12 @@ fn known_value<Enum: TryFrom<i32>>(field: &'static str, value: i32) -> Result<En
         .map_err(|_| ServiceError::invalid(field, format!("{value} is not a known {field}")))
 }
 
-/// Whatever a panic left half done under the lock, the next look at the files puts right.
+/// On the wire, a name that is left out is empty.
+fn or_default<'a>(name: &'a str, default: &'a str) -> &'a str {
+    if name.is_empty() { default } else { name }
+}
+
+/// Whatever a panic left half done under a lock, the next change puts right.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

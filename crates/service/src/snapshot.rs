@@ -11,7 +11,9 @@ use spelld_speller::{Layers, Settings, Speller, typo};
 use crate::aliases::{self, AliasTables, WithAliases};
 use crate::limits::{MAX_DISTANCE, MAX_EXTRA_WORDS, MAX_SUGGESTIONS, at_most};
 use crate::metric::{Metric, check_typo_parameters};
-use crate::{DEFAULT_CORRECTING_METRIC, DEFAULT_DICTIONARY, Dictionaries, ServiceError};
+use crate::{
+    DEFAULT_CORRECTING_METRIC, DEFAULT_DICTIONARY, Dictionaries, ServiceError, or_default,
+};
 
 /// The metrics as they were at one moment. A request takes its one dictionary from it once, no
 /// older than that moment.
@@ -120,8 +122,4 @@ fn settings(options: &Options) -> Result<Settings, ServiceError> {
         no_swaps: options.no_swaps,
         suggest_for_known: options.suggest_for_known,
     })
-}
-
-fn or_default<'a>(name: &'a str, default: &'a str) -> &'a str {
-    if name.is_empty() { default } else { name }
 }

@@ -1,5 +1,6 @@
 //! Which ways of typing an entry are right, and how a suggestion takes the typed word's case.
 
+use crate::JOINERS;
 use crate::fold::normalize;
 use crate::language::Casing;
 
@@ -63,7 +64,7 @@ fn starts_with_capital(word: &str) -> bool {
 }
 
 fn parts(word: &str) -> impl Iterator<Item = &str> {
-    word.split_inclusive([' ', '-'])
+    word.split_inclusive(JOINERS)
 }
 
 fn capitalize(word: &str, casing: Casing) -> String {

@@ -32,23 +32,18 @@ struct Word {
 }
 
 struct Replacement {
-    text: String,
+    text: Box<str>,
     line: usize,
 }
 
 impl Word {
     fn new(entry: Entry, casing: Casing) -> Result<Self, DictionaryError> {
-        let line = entry.line;
-        let check = |word| checked(word).map_err(|cause| DictionaryError::Entry { line, cause });
-        let (mark, replacement) = match &entry.mark {
+        let entry = checked_entry(entry)?;
+        let (text, line) = (entry.word, entry.line);
+        let (mark, replacement) = match entry.mark {
             Mark::None => (0, None),
             Mark::NeverSuggest => (SpellingRecord::NEVER_SUGGEST, None),
-            Mark::AlwaysFlag { replacement } => (SpellingRecord::FLAGGED, replacement.as_deref()),
-        };
-        let replacement = replacement.map(check).transpose()?.map(Cow::into_owned);
-        let text = match check(&entry.word)? {
-            Cow::Borrowed(same) if same.len() == entry.word.len() => entry.word,
-            changed => changed.into_owned(),
+            Mark::AlwaysFlag { replacement } => (SpellingRecord::FLAGGED, replacement),
         };
         let (key, text) = match fold(&text, casing) {
             key if key == text => (text, String::new()),
@@ -111,6 +106,25 @@ impl Word {
         }
         (self.count as f64).max(UNSEEN_WEIGHT)
     }
+}
+
+/// An entry as it is compiled: its word and any replacement are trimmed, normalised and within the
+/// limits.
+pub fn checked_entry(mut entry: Entry) -> Result<Entry, DictionaryError> {
+    let line = entry.line;
+    let at_line = |cause| DictionaryError::Entry { line, cause };
+    if let Mark::AlwaysFlag {
+        replacement: Some(replacement),
+    } = &entry.mark
+    {
+        let replacement = Some(checked(replacement).map_err(at_line)?.into());
+        entry.mark = Mark::AlwaysFlag { replacement };
+    }
+    match checked(&entry.word).map_err(at_line)? {
+        Cow::Borrowed(same) if same.len() == entry.word.len() => {}
+        changed => entry.word = changed.into_owned(),
+    }
+    Ok(entry)
 }
 
 fn flag(is_set: bool, flag: u8) -> u8 {

@@ -7,13 +7,11 @@
 use std::cmp::Ordering;
 
 use crate::MAX_DISTANCE;
+use crate::confidence::rough_weight;
 use crate::fold::{checked, normalize};
 use crate::hit::{Hit, Ranked};
 use crate::layers::Layer;
 use crate::speller::{CorrectError, Speller, Suggestion, match_apostrophes};
-
-/// What each edit multiplies a completion's frequency by, for its confidence. It is not fitted.
-const ODDS_OF_AN_EDIT: f64 = 0.01;
 
 impl Speller {
     /// The commonest entries that start with `prefix`, and then those that do but for typos: by
@@ -84,12 +82,10 @@ fn best_first(a: &Hit<'_>, b: &Hit<'_>) -> Ordering {
 
 /// The confidence is a weight, yet to be divided by the total.
 fn weigh(hit: Hit<'_>, prefix_length: usize) -> Ranked<'_> {
-    let edits = hit.candidate.edits();
-    let frequency = f64::from(hit.candidate.log_frequency()).exp();
     Ranked {
         hit,
         second: None,
-        score: 1.0 - f64::from(edits) / prefix_length as f64,
-        confidence: frequency * ODDS_OF_AN_EDIT.powi(edits as i32),
+        score: 1.0 - f64::from(hit.candidate.edits()) / prefix_length as f64,
+        confidence: rough_weight(&hit.candidate),
     }
 }

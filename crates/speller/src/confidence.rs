@@ -1,4 +1,4 @@
-//! Confidence under a string metric, whose own values are not probabilities.
+//! Confidence where no error model gives it, as under a string metric.
 //!
 //! Candidates are taken a level of edits at a time. Those of a level share, by frequency, what the
 //! nearer levels left over, and keep a part for "something farther, or a word that we do not know".
@@ -18,6 +18,9 @@ const REST_PER_CHAR: f32 = -1.2;
 const REST_PER_EDIT: f32 = 3.5;
 /// However clear the case, this share of unknown words were not meant as any candidate.
 const DOUBT: f32 = 0.04;
+
+/// What each edit multiplies a frequency by, where nothing has been fitted.
+const ODDS_OF_AN_EDIT: f64 = 0.01;
 
 const LEVELS: usize = MAX_DISTANCE as usize + 1;
 
@@ -43,6 +46,11 @@ impl Levels {
     pub fn confidence(&self, candidate: &Candidate<'_>) -> f64 {
         (self.0[candidate.edits() as usize] * weight(candidate.log_frequency())).into()
     }
+}
+
+/// The weight of a completion or a phrase against others, by its frequency and edits alone.
+pub fn rough_weight(candidate: &Candidate<'_>) -> f64 {
+    f64::from(candidate.log_frequency()).exp() * ODDS_OF_AN_EDIT.powi(candidate.edits() as i32)
 }
 
 fn weight(log_frequency: f32) -> f32 {

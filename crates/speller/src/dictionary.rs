@@ -144,6 +144,11 @@ impl Dictionary {
         self.model.is_some()
     }
 
+    /// Whether it stands for a whole language, as Hunspell files do, unlike a list of products.
+    pub fn is_of_a_language(&self) -> bool {
+        self.language.is_determined() || self.compounds.is_some()
+    }
+
     /// Whether its counts are guesses, as for Hunspell files that came with no frequencies.
     pub fn has_guessed_counts(&self) -> bool {
         self.has_guessed_counts

@@ -48,9 +48,9 @@ pub fn checked(word: &str) -> Result<Cow<'_, str>, LengthError> {
 
 /// Whether [`checked`] would take `text`.
 pub fn fits_as_word(text: &str) -> bool {
-    let is_letter = |c: char| c.is_lowercase() || c.is_alphanumeric();
+    let stays = |c: char| is_settled(c) && !c.is_whitespace() || c.is_alphanumeric();
     // Normalising is slow, but drops no letter, and makes no more characters than there were bytes.
-    text.len() <= MAX_WORD_CHARS && text.starts_with(is_letter) || checked(text).is_ok()
+    text.len() <= MAX_WORD_CHARS && text.starts_with(stays) || checked(text).is_ok()
 }
 
 /// Whether `text` is as long as the key of some word.

@@ -31,13 +31,14 @@ pub mod typo;
 
 pub use bigrams::Bigrams;
 pub use case::Case;
+pub use compile::checked_entry;
 pub use dictionary::Dictionary;
 pub use error::DictionaryError;
 pub use fold::{APOSTROPHES, LengthError, checked as checked_word};
 pub use language::{Language, LanguageError};
 pub use layers::Layers;
 pub use lexicon::Word;
-pub use phrases::NearPhrase;
+pub use phrases::{JOINERS, NearPhrase};
 pub use rare::RareWords;
 pub use slips::{Likeness, Slip};
 pub use spelld_index::MAX_BOUND as MAX_DISTANCE;

@@ -6,11 +6,13 @@ use rustc_hash::FxHashMap;
 use spelld_index::Reach;
 use spelld_input::Entry;
 
+use crate::confidence::rough_weight;
 use crate::fold::checked;
 use crate::layers::Standing;
-use crate::traits::JOINERS;
 use crate::{Dictionary, Speller};
 
+/// What parts the words of a phrase.
+pub const JOINERS: [char; 2] = [' ', '-'];
 /// A shorter phrase is matched within one edit, and any other within two.
 const LONG_PHRASE_CHARS: usize = 8;
 
@@ -18,10 +20,8 @@ const LONG_PHRASE_CHARS: usize = 8;
 pub struct NearPhrase<'a> {
     /// As the dictionary spells it.
     pub text: &'a str,
-    /// Edits from the typed words, case aside.
-    pub distance: u32,
-    /// The logarithm of its share of running text.
-    pub log_frequency: f32,
+    /// How likely it is to be meant, against other phrases.
+    pub weight: f64,
 }
 
 /// The words of the phrases that `dictionary` may suggest, each with the sum of their counts.
@@ -70,8 +70,7 @@ impl Speller {
             .filter_map(|hit| {
                 Some(NearPhrase {
                     text: hit.spellings().next()?.text,
-                    distance: hit.candidate.edits(),
-                    log_frequency: hit.candidate.log_frequency(),
+                    weight: rough_weight(&hit.candidate),
                 })
             })
             .collect()

@@ -2,11 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::Dictionary;
 use crate::hashed::hash_key;
-
-/// What parts the words of a phrase.
-pub const JOINERS: [char; 2] = [' ', '-'];
+use crate::{Dictionary, JOINERS};
 
 /// The unusual entries of one dictionary.
 #[derive(Default)]

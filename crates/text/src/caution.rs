@@ -8,12 +8,12 @@ use std::ops::Range;
 
 use spelld_speller::{Case, Speller};
 
-use crate::meant::looks_meant;
+use crate::meant::{is_mechanical, looks_meant};
+use crate::phrases;
 use crate::sentence::Sentence;
-use crate::suggest::{Suggester, Weighed};
+use crate::suggest::{Suggested, Weighed};
 use crate::tokens::{Gap, Kind};
 use crate::unknown::Verdict;
-use crate::{TextError, phrases};
 
 /// A shorter word is shared by many languages, and is often an abbreviation or a prefix.
 const LONG_WORD_CHARS: usize = 5;
@@ -59,34 +59,28 @@ pub struct Caution<'a> {
 }
 
 impl<'a> Caution<'a> {
-    pub fn of(
-        speller: &'a Speller,
-        sentence: &'a Sentence<'a>,
-        suggester: &mut Suggester<'_>,
-    ) -> Result<Self, TextError> {
+    pub fn of(speller: &'a Speller, sentence: &'a Sentence<'a>, unknown: &[Suggested]) -> Self {
         let mut foreignness = 0.0;
         for (at, verdict) in sentence.verdicts.iter().enumerate() {
-            let word = sentence.word(at);
             foreignness += match verdict {
-                Verdict::Ignored => 0.0,
-                Verdict::Known if is_short(word) => foreign::SHORT_KNOWN,
+                Verdict::Known if is_short(sentence.word(at)) => foreign::SHORT_KNOWN,
                 Verdict::Known => foreign::LONG_KNOWN,
-                Verdict::Unknown(_) if phrases::nearly_match(speller, sentence, at) => {
-                    foreign::CLEAR_SLIP
-                }
-                Verdict::Unknown(_) if Case::of(word) != Case::Lower => foreign::CAPITALISED,
-                Verdict::Unknown(span) => {
-                    match suggester.confidence(&sentence.text[span.clone()])? {
-                        ..foreign::STRANGE_BELOW => foreign::STRANGE,
-                        foreign::CLEAR_FROM.. => foreign::CLEAR_SLIP,
-                        _ if is_short(word) => foreign::SHORT_UNKNOWN,
-                        _ => foreign::LIKELY_SLIP,
-                    }
-                }
+                Verdict::Ignored | Verdict::Unknown(_) => 0.0,
+            };
+        }
+        for suggested in unknown {
+            let word = sentence.word(suggested.at);
+            foreignness += match suggested.confidence_alone {
+                _ if suggested.is_near_phrase => foreign::CLEAR_SLIP,
+                _ if Case::of(word) != Case::Lower => foreign::CAPITALISED,
+                ..foreign::STRANGE_BELOW => foreign::STRANGE,
+                foreign::CLEAR_FROM.. => foreign::CLEAR_SLIP,
+                _ if is_short(word) => foreign::SHORT_UNKNOWN,
+                _ => foreign::LIKELY_SLIP,
             };
         }
         let mut in_prose = Vec::new();
-        if sentence.unknown().next().is_some() {
+        if !unknown.is_empty() {
             for clause in sentence
                 .tokens
                 .chunk_by(|_, next| next.gap != Gap::Punctuation)
@@ -97,17 +91,39 @@ impl<'a> Caution<'a> {
                 in_prose.resize(in_prose.len() + clause.len(), is_prose(speller, words));
             }
         }
-        Ok(Self {
+        Self {
             speller,
             sentence,
             foreignness,
             in_prose,
-        })
+        }
+    }
+
+    /// Whether an unknown word may become its first suggestion without anyone looking.
+    pub fn allows(&self, word: &Suggested) -> bool {
+        self.follows_the_list(word.at, &word.span)
+            || (word.weighed.first()).is_some_and(|first| {
+                (word.is_near_phrase || self.can_tell(&word.span, first))
+                    && self.is_plain_slip(word.at, first)
+            })
+    }
+
+    /// Every language has words that its dictionary lacks. With no trained model, nothing tells one
+    /// of those from a slip for its neighbour: `durchrühren` is not `durchführen`.
+    fn can_tell(&self, span: &Range<usize>, first: &Weighed) -> bool {
+        let dictionary = self.speller.dictionary();
+        dictionary.has_model()
+            || !dictionary.is_of_a_language()
+            || is_mechanical(
+                self.speller,
+                &self.sentence.text[span.clone()],
+                &first.suggestion,
+            )
     }
 
     /// Whether `span`, at the token `at`, is flagged with a replacement, and is not capitalised as
     /// a part of a name would be: `Labour Party`, `Pearl Harbor`.
-    pub fn follows_the_list(&self, at: usize, span: &Range<usize>) -> bool {
+    fn follows_the_list(&self, at: usize, span: &Range<usize>) -> bool {
         let Self {
             speller, sentence, ..
         } = *self;
@@ -122,8 +138,8 @@ impl<'a> Caution<'a> {
         speller.replaces(&entry) && !is_name()
     }
 
-    /// Whether the unknown word at `at` may become `first` without anyone looking.
-    pub fn allows(&self, at: usize, first: &Weighed) -> bool {
+    /// Whether nothing suggests that the word at `at` is anything but a slip for `first`.
+    fn is_plain_slip(&self, at: usize, first: &Weighed) -> bool {
         let Self {
             speller, sentence, ..
         } = *self;

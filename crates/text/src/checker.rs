@@ -5,7 +5,7 @@ use spelld_speller::Speller;
 use crate::sentence::{KeepGoing, Sentence};
 use crate::suggest::Suggester;
 use crate::tokens::Format;
-use crate::{Checked, Finding, FindingKind, TextError, query, real_words};
+use crate::{Checked, Finding, TextError, query, real_words};
 
 /// A speller, applied to texts of one format. It is cheap to make and to clone.
 #[derive(Clone)]
@@ -57,18 +57,18 @@ impl Checker {
         let mut checked = Checked::default();
         Sentence::read(&self.speller, text, self.format, keep_going, |sentence| {
             let first = checked.findings.len();
-            for (at, span) in sentence.unknown() {
-                let mut suggestions = Vec::new();
-                if let Some(suggester) = &mut suggester {
-                    let weighed = suggester.suggest(sentence, at, span)?;
-                    suggestions.extend(weighed.into_iter().map(|weighed| weighed.suggestion));
-                }
-                checked.findings.push(Finding {
-                    span: span.clone(),
-                    kind: FindingKind::Unknown,
-                    suggestions,
-                });
-            }
+            checked.findings.extend(match &mut suggester {
+                Some(suggester) => suggester
+                    .suggest(sentence)?
+                    .into_iter()
+                    .map(Finding::from)
+                    .collect(),
+                None => Vec::from_iter(
+                    sentence
+                        .unknown()
+                        .map(|(_, span)| Finding::unknown(span.clone())),
+                ),
+            });
             checked.findings.extend(self.slips(sentence));
             checked.findings[first..].sort_by_key(|finding| finding.span.start);
             checked.skipped.extend(sentence.too_long());

@@ -84,27 +84,13 @@ impl Checker {
         }
         let (mut proposals, mut skipped, mut whole_text) = (Vec::new(), Vec::new(), 0.0);
         Sentence::read(&self.speller, text, self.format, keep_going, |sentence| {
-            let caution = Caution::of(&self.speller, sentence, suggester)?;
+            let unknown = suggester.suggest(sentence)?;
+            let caution = Caution::of(&self.speller, sentence, &unknown);
             whole_text += caution.foreignness;
-            for (at, span) in sentence.unknown() {
-                let weighed = suggester.suggest(sentence, at, span)?;
-                let is_safe = caution.follows_the_list(at, span)
-                    || weighed
-                        .first()
-                        .is_some_and(|first| caution.allows(at, first));
-                let suggestions = weighed
-                    .into_iter()
-                    .map(|weighed| weighed.suggestion)
-                    .collect();
-                proposals.push(Proposal {
-                    finding: Finding {
-                        span: span.clone(),
-                        kind: FindingKind::Unknown,
-                        suggestions,
-                    },
-                    is_safe,
-                });
-            }
+            proposals.extend(unknown.into_iter().map(|word| Proposal {
+                is_safe: caution.allows(&word),
+                finding: word.into(),
+            }));
             proposals.extend(self.slips(sentence).into_iter().map(|finding| Proposal {
                 finding,
                 is_safe: !is_foreign(caution.foreignness),

@@ -9,10 +9,10 @@ use std::cell::RefCell;
 use std::sync::LazyLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spelld_speller::{APOSTROPHES, Case, Dictionary, Settings, Speller};
+use spelld_speller::{Case, Dictionary, JOINERS, Settings, Speller};
 
 use crate::caution::has_function_word;
-use crate::tokens::{Format, Gap, Kind, Token, is_all_consonants};
+use crate::tokens::{Format, Gap, Kind, Token, is_all_consonants, owner};
 
 type Terms = LazyLock<FxHashSet<&'static str>>;
 
@@ -66,8 +66,7 @@ impl<'a> Jargon<'a> {
             return false;
         }
         let lower = typed.to_lowercase();
-        let owner = (lower.strip_suffix('s')).and_then(|rest| rest.strip_suffix(APOSTROPHES));
-        let word = owner.unwrap_or(&lower);
+        let word = owner(&lower).unwrap_or(&lower);
         if self.is_listed(word) {
             return true;
         }
@@ -131,7 +130,7 @@ impl<'a> Jargon<'a> {
             let correction = speller.clone().with_settings(settings).correct(word);
             correction.is_ok_and(|correction| {
                 let mut suggestions = correction.suggestions.iter();
-                suggestions.any(|suggestion| !suggestion.word.contains([' ', '-']))
+                suggestions.any(|suggestion| !suggestion.word.contains(JOINERS))
             })
         };
         let search = || has_near(self.speller) || has_near(&TERM_SPELLER);

@@ -2,6 +2,7 @@
 //!
 //! Spans count UTF-8 bytes of the text that was given.
 
+mod advice;
 mod caution;
 mod checker;
 mod fix;

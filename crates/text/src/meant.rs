@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use spelld_speller::{Case, Speller, Suggestion};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 use crate::caution::{has_function_word, is_short};
 use crate::sentence::Sentence;
@@ -47,6 +49,8 @@ pub fn looks_meant(
     // `farmworkers`
     let is_compound =
         replacement.contains(' ') && !has_function_word(speller, replacement.split(' '));
+    // `also-rans`
+    let is_coined_plural = is_hyphenated && word.strip_suffix('s') == Some(replacement);
     // `column "adress" does not exist`
     let is_quoted = sentence.text[..span.start].ends_with(QUOTES)
         && sentence.text[span.end..].starts_with(QUOTES);
@@ -55,9 +59,27 @@ pub fn looks_meant(
         || becomes_a_name
         || loses_accent
         || is_compound
+        || is_coined_plural
         || is_quoted
         || speller.is_rare_word(word)
         || loses_derivation(speller, word, replacement)
+}
+
+/// Whether `word` differs from `first` only in ways that seldom make a real word: in accents,
+/// apostrophes and doubled letters, or by one swap.
+pub fn is_mechanical(speller: &Speller, word: &str, first: &Suggestion) -> bool {
+    let [typed, meant] = [word, &first.word].map(|word| {
+        let key = speller.dictionary().fold(word);
+        Vec::from_iter(key.nfd().filter(|&c| c != '\'' && !is_combining_mark(c)))
+    });
+    let agree_after = |change: fn(&mut Vec<char>)| {
+        let [mut typed, mut meant] = [typed.clone(), meant.clone()];
+        change(&mut typed);
+        change(&mut meant);
+        typed == meant
+    };
+    word.to_lowercase() != first.word.to_lowercase()
+        && (agree_after(Vec::dedup) || first.distance == 1 && agree_after(|it| it.sort_unstable()))
 }
 
 /// `deduplicate` is not `duplicate`, nor `inlined` `inclined`; but `occured` is `occurred`.

@@ -27,6 +27,17 @@ pub struct Finding {
     pub suggestions: Vec<Suggestion>,
 }
 
+impl Finding {
+    /// An unknown word with no suggestions.
+    pub(crate) fn unknown(span: Range<usize>) -> Self {
+        Self {
+            span,
+            kind: FindingKind::Unknown,
+            suggestions: Vec::new(),
+        }
+    }
+}
+
 /// The result of a check. Both lists are in the text's order, and no spans overlap.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Checked {

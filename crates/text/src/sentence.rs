@@ -11,7 +11,7 @@ use crate::{TextError, phrases};
 /// A longer sentence is read in pieces, so that memory and the wait for a cancellation stay small.
 const MOST_TOKENS: usize = 1_024;
 
-/// Polled as work goes on, which ends with [`TextError::Cancelled`] once it returns false.
+/// Polled as work goes on, which ends as cancelled once it returns false.
 pub type KeepGoing<'a> = &'a (dyn Fn() -> bool + Sync);
 
 pub struct Sentence<'a> {

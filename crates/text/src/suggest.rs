@@ -7,12 +7,13 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use spelld_plugin::ScoreError;
-use spelld_speller::{Case, CorrectError, Settings, Speller, Suggestion, Word};
+use spelld_speller::{Case, CorrectError, JOINERS, Settings, Speller, Suggestion, Word};
 
+use crate::advice::Advice;
 use crate::sentence::Sentence;
 use crate::tokens::Kind;
 use crate::unknown::Verdict;
-use crate::{TextError, phrases};
+use crate::{Finding, TextError, phrases};
 
 // The bigrams come from other kinds of text, so a neighbour's pointwise mutual information is
 // trusted only in part, and only so far either way. Chosen on learners' sentences.
@@ -23,6 +24,28 @@ const AFFINITY_RANGE: [f32; 2] = [-2.0, 4.0];
 const LIKELY: f64 = 0.6;
 /// Context may lift a word from this far down the speller's list.
 const WEIGHED: usize = 5;
+
+/// What an unknown word may have been meant to be.
+pub struct Suggested {
+    /// The place of its token in the sentence.
+    pub at: usize,
+    pub span: Range<usize>,
+    /// Best first, up to the speller's limit.
+    pub weighed: Vec<Weighed>,
+    /// The speller's confidence in its best idea, with no context.
+    pub confidence_alone: f64,
+    /// Whether a listed phrase nearly matches the words around it.
+    pub is_near_phrase: bool,
+}
+
+impl From<Suggested> for Finding {
+    fn from(Suggested { span, weighed, .. }: Suggested) -> Self {
+        Self {
+            suggestions: weighed.into_iter().map(|it| it.suggestion).collect(),
+            ..Self::unknown(span)
+        }
+    }
+}
 
 /// A suggestion that has been weighed.
 pub struct Weighed {
@@ -58,22 +81,20 @@ impl<'a> Suggester<'a> {
         }
     }
 
-    /// The speller's confidence in its best idea for `word`, with no context.
-    pub fn confidence(&mut self, word: &str) -> Result<f64, TextError> {
-        Ok(self
-            .plain(word)?
-            .iter()
-            .map(|plain| plain.suggestion.confidence)
-            .fold(0.0, f64::max))
+    /// For each unknown word of a sentence.
+    pub fn suggest(&mut self, sentence: &Sentence<'_>) -> Result<Vec<Suggested>, TextError> {
+        let unknown = sentence.unknown();
+        unknown
+            .map(|(at, span)| self.for_word(sentence, at, span))
+            .collect()
     }
 
-    /// For the unknown `span` of the token at `at`: best first, up to the speller's limit.
-    pub fn suggest(
+    fn for_word(
         &mut self,
         sentence: &Sentence<'_>,
         at: usize,
         span: &Range<usize>,
-    ) -> Result<Vec<Weighed>, TextError> {
+    ) -> Result<Suggested, TextError> {
         let (word, kind) = (&sentence.text[span.clone()], sentence.tokens[at].kind);
         let before = if sentence.adjoins(at) {
             self.read(sentence, at - 1)?[1]
@@ -99,13 +120,14 @@ impl<'a> Suggester<'a> {
         } else {
             phrases::as_entry(sentence.text, span)
         };
-        let mut total = 1.0;
+        let (mut total, mut confidence_alone) = (1.0, 0.0);
         let mut weighed = Vec::new();
         for Plain {
             suggestion,
             ends: [first, last],
         } in self.plain(&asked)?
         {
+            confidence_alone = suggestion.confidence.max(confidence_alone);
             let affinity_after = affinity(*last, after);
             let factor =
                 f64::from(BEFORE_WEIGHT * affinity(before, *first) + AFTER_WEIGHT * affinity_after)
@@ -123,12 +145,9 @@ impl<'a> Suggester<'a> {
         weighed
             .iter_mut()
             .for_each(|weighed| weighed.suggestion.confidence /= total);
-        let (advised, left) = phrases::advice(speller, sentence, at);
-        weighed.retain_mut(|Weighed { suggestion, .. }| {
-            suggestion.confidence *= left;
-            advised.iter().all(|other| other.word != suggestion.word)
-        });
-        let advised = advised.into_iter().map(|suggestion| Weighed {
+        let advice = Advice::of(speller, sentence, at);
+        weighed.retain_mut(|weighed| advice.admits(&mut weighed.suggestion));
+        let advised = advice.suggestions.into_iter().map(|suggestion| Weighed {
             suggestion,
             affinity_after: 0.0,
         });
@@ -145,7 +164,13 @@ impl<'a> Suggester<'a> {
                 .retain_mut(|weighed| fit_identifier(speller, &mut weighed.suggestion.word, word));
         }
         weighed.truncate(speller.settings().limit);
-        Ok(weighed)
+        Ok(Suggested {
+            at,
+            span: span.clone(),
+            weighed,
+            confidence_alone,
+            is_near_phrase: advice.has_phrase,
+        })
     }
 
     /// The [`ends`] of what the token at `at` most likely is.
@@ -195,7 +220,7 @@ pub fn ask(speller: &Speller, word: &str) -> Result<Vec<Suggestion>, TextError> 
 pub fn ends<'a>(speller: &'a Speller, suggestion: &Suggestion) -> [Option<Word<'a>>; 2] {
     let mut words = suggestion
         .word
-        .split([' ', '-'])
+        .split(JOINERS)
         .map(|word| speller.word(word));
     let first = words.next().flatten();
     [first, words.next_back().unwrap_or(first)]

@@ -13,7 +13,7 @@ use unicode_script::{Script, UnicodeScript};
 
 use crate::jargon::Jargon;
 use crate::phrases;
-use crate::tokens::{Format, Kind, Token};
+use crate::tokens::{Format, Kind, Token, owner};
 
 /// A shorter part of an identifier is as likely an abbreviation as a word.
 const SHORTEST_PART: usize = 4;
@@ -110,10 +110,7 @@ impl<'a> Judge<'a> {
     }
 
     fn knows_with_possessive(&self, word: &str) -> bool {
-        let owner = word
-            .strip_suffix(['s', 'S'])
-            .and_then(|rest| rest.strip_suffix(APOSTROPHES));
-        self.knows(word) || owner.is_some_and(|owner| self.knows(owner))
+        self.knows(word) || owner(word).is_some_and(|owner| self.knows(owner))
     }
 
     /// Entries such as `'tis`, `l'`, `etc.` and `Arbeits-` include what a token leaves out.

@@ -52,6 +52,7 @@ fn neighbours_choose_between_suggestions() {
 #[test]
 fn what_may_be_right_is_reported_and_left() {
     for text in [
+        "Compare the sound-alikes first.",
         "Ask Mr Recieve about it.",
         "Varker is here.",
         "Goverment",

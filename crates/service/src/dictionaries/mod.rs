@@ -23,7 +23,7 @@ use self::file::SourceFile;
 use self::live::Watches;
 use self::stack::{Lists, Served, Source, Stack};
 use self::user_words::UserWords;
-use crate::{ServiceError, WordFile, lock};
+use crate::{ServiceError, WordFile, lock, or_default};
 
 /// The dictionary of a request that names none: the embedded English one, unless replaced.
 pub const DEFAULT_DICTIONARY: &str = "en";
@@ -142,11 +142,7 @@ impl Dictionaries {
     }
 
     fn stack(&self, name: &str) -> Result<(&String, &Stack), ServiceError> {
-        let name = if name.is_empty() {
-            DEFAULT_DICTIONARY
-        } else {
-            name
-        };
+        let name = or_default(name, DEFAULT_DICTIONARY);
         let found = self.stacks.get_key_value(name);
         found.ok_or_else(|| ServiceError::NotFound {
             kind: "dictionary",

@@ -1,12 +1,12 @@
 //! Counts an evaluation's rows, and reports now and then.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
 
 use spelld_eval::Watcher;
 use spelld_proto::Progress;
 
-use crate::{KeepGoing, wire_count};
+use crate::{KeepGoing, lock, wire_count};
 
 /// About this many reports make up an evaluation, however long.
 const REPORTS: usize = 200;
@@ -36,7 +36,7 @@ impl<'a> Meter<'a> {
     }
 
     fn report(&self, done: usize) {
-        let mut reported = self.reported.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut reported = lock(&self.reported);
         // Another thread may have got here first with a later count.
         if done >= *reported {
             *reported = done;

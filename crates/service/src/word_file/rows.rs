@@ -5,12 +5,11 @@
 //! in quotes if need be, and perhaps `,always-flag`. Only simple rows are written, and whatever
 //! else a person writes goes to that reader. User words have no counts, so `Windows 10` is a phrase.
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE};
 use spelld_input::{Entry, InputError, Mark, read_word_list};
-use spelld_speller::{DictionaryError, checked_word};
+use spelld_speller::{DictionaryError, checked_entry};
 
 const HIDDEN: &str = ",always-flag";
 const MARKS: [&str; 2] = ["always-flag", "never-suggest"];
@@ -50,13 +49,13 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Entry>, DictionaryError> {
         read => entries.extend(read?),
     }
     entries.sort_by_key(|entry| entry.line);
-    entries.into_iter().map(normalized).collect()
+    entries.into_iter().map(checked_entry).collect()
 }
 
 /// The entries of rows that were appended, if they can be read without those before them.
 pub fn read_appended(bytes: &[u8]) -> Option<Vec<Entry>> {
     let rows = lines(str::from_utf8(bytes).ok()?);
-    rows.map(|row| normalized(simple(row)?).ok()).collect()
+    rows.map(|row| checked_entry(simple(row)?).ok()).collect()
 }
 
 /// The file without these lines and with `added` at its end, in its own encoding.
@@ -139,22 +138,6 @@ fn needs_no_quotes(text: &str) -> bool {
     text.starts_with(char::is_alphanumeric)
         && !text.contains([',', ';', '|', '=', '#', '"'])
         && !(text.contains('-') && has_mark())
-}
-
-fn normalized(mut entry: Entry) -> Result<Entry, DictionaryError> {
-    let line = entry.line;
-    let check = |word| checked_word(word).map_err(|cause| DictionaryError::Entry { line, cause });
-    if let Mark::AlwaysFlag {
-        replacement: Some(replacement),
-    } = &entry.mark
-    {
-        check(replacement)?;
-    }
-    match check(&entry.word)? {
-        Cow::Borrowed(same) if same.len() == entry.word.len() => {}
-        changed => entry.word = changed.into_owned(),
-    }
-    Ok(entry)
 }
 
 #[cfg(test)]

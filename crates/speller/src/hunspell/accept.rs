@@ -8,8 +8,6 @@ use crate::layers::Standing;
 
 /// Short parts tile a word in thousands of ways, so only this many spellings of it are judged.
 const MAX_SPELLINGS: usize = 4;
-/// Real tables of typical mistakes make a few dozen respellings of a word.
-const MAX_RESPELLINGS: usize = 1_000;
 
 impl Layers {
     /// Whether the rules of any layer accept the normalised `typed`, which no layer lists.
@@ -59,7 +57,6 @@ impl Layers {
                 Standing::Right
             )
         };
-        let respellings = || rules.respellings(spelling).take(MAX_RESPELLINGS);
-        !(rules.distrusts_near_compounds() && respellings().any(is_word))
+        !(rules.distrusts_near_compounds() && rules.respellings(spelling).any(is_word))
     }
 }

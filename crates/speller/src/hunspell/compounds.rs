@@ -129,7 +129,7 @@ impl Compounds {
         self.log_frequencies(words);
     }
 
-    pub(super) fn rules(&self) -> &Rules {
+    pub fn rules(&self) -> &Rules {
         &self.rules
     }
 

@@ -9,6 +9,7 @@ use spelld_plugin::{Batch, Candidate, Metric, Score};
 use super::features::Typed;
 use super::model::Shortlist;
 use super::sound;
+use crate::fold::key_of;
 use crate::hit::Hit;
 use crate::layers::Layers;
 use crate::lexicon::Word;
@@ -17,6 +18,9 @@ use crate::lexicon::Word;
 const KEYS_PER_NEAR_SOUND: usize = 3;
 /// Two words that are together rarer than this are not worth scoring.
 const RAREST_PAIR: f32 = -24.0;
+/// Guessed counts make `not` and `of` far too rare, so there two words have the log frequency of the
+/// rarer, plus this. With more, German and Russian slips lost first place to splits.
+const GUESSED_PAIR: f32 = -3.5;
 
 /// A word, or two words that lack the space between them.
 #[derive(Clone, Copy)]
@@ -177,6 +181,21 @@ pub fn shortlist<'a>(
         .collect()
 }
 
+/// The entries that `key` becomes when a mistake is undone that a Hunspell dictionary lists as
+/// typical, such as `oe` for `œ`.
+pub fn respelled<'a>(layers: &'a Layers, key: &str, edits: Edits) -> Vec<Hit<'a>> {
+    let mut hits = Vec::new();
+    for (_, compounds) in layers.compounds() {
+        let respellings = compounds.rules().respellings(key);
+        hits.extend(respellings.filter_map(|word| layers.find(&key_of(&word, layers.casing()))));
+    }
+    hits.retain(|hit| hit.candidate.text() != key);
+    if !hits.is_empty() {
+        count_edits(&mut hits, key, edits);
+    }
+    hits
+}
+
 /// The ways to read `key` as two words.
 pub fn splits<'a>(layers: &'a Layers, key: &'a str) -> impl Iterator<Item = Choice<'a>> {
     let firsts = layers.iter().flat_map(move |layer| {
@@ -188,7 +207,12 @@ pub fn splits<'a>(layers: &'a Layers, key: &'a str) -> impl Iterator<Item = Choi
     firsts.filter_map(move |(layer, end, id)| {
         let second = layers.find(&key[end..])?;
         let hit = layers.hit(layer, id, 1)?;
-        let affinity = layers.affinity(&key[..end], Word::of(&second));
+        let affinity = if layers.base().has_guessed_counts() {
+            let commoner = (hit.candidate.log_frequency()).max(second.candidate.log_frequency());
+            GUESSED_PAIR - commoner
+        } else {
+            layers.affinity(&key[..end], Word::of(&second))
+        };
         Some(Choice {
             hit,
             second: Some(second),

@@ -1,6 +1,7 @@
 //! The `typo` metric: ranks candidates by the probability that each is what was meant.
 //!
-//! 1. Gather the words within two edits, the sound-alikes, and the ways to add a space.
+//! 1. Gather the words within two edits, the sound-alikes, the ways to add a space, and what a
+//!    Hunspell dictionary's typical mistakes lead to.
 //! 2. Shortlist each source's best by a few cheap features.
 //! 3. Score those, and the choice "none of these", by all features: learned rewrite costs,
 //!    frequency, sound, keyboard and case. The softmax of the scores is the confidence.

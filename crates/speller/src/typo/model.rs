@@ -7,7 +7,8 @@ use spelld_index::{Column, FileReader, FileWriter, FormatError, Tag};
 use zerocopy::little_endian::F32;
 use zerocopy::{FromZeros, transmute};
 
-use super::features::{FEATURES, Features, GLANCE};
+use super::features::{FEATURES, Features, GLANCE, Typed};
+use super::gather::Choice;
 use super::network::Network;
 use super::rewrites::{RewriteCounts, Rewrites};
 use crate::DictionaryError;
@@ -130,6 +131,11 @@ impl Model {
             ranking: Box::new(weights(&sections, RANKING)?),
             file,
         })
+    }
+
+    /// The log score of typing `typed` for `choice`.
+    pub(super) fn score(&self, typed: &mut Typed<'_>, choice: &Choice<'_>) -> f32 {
+        self.ranking.score(&typed.features(choice, &self.rewrites))
     }
 
     /// The model's file.

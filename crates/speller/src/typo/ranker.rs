@@ -1,7 +1,7 @@
 //! Scores one word's candidates, round by round, and turns the scores into confidences.
 
 use super::features::Typed;
-use super::gather::{Choice, Source, shortlist, splits};
+use super::gather::{Choice, Source, respelled, shortlist, splits};
 use super::model::Model;
 use super::network::softmax;
 use super::plan::rounds;
@@ -14,6 +14,8 @@ use crate::layers::Layers;
 const KNOWN_LEAD: f32 = 5.0;
 /// A word one edit away is more convincing than its score says, against words much farther.
 const NEAR_LEAD: f32 = 2.0;
+/// What a mistake costs that a Hunspell dictionary lists as typical.
+const TYPICAL_MISTAKE: f32 = 1.5;
 /// A word that is this far behind at a glance is scored only to fill the list.
 const GLANCE_MARGIN: f32 = 5.0;
 
@@ -55,6 +57,11 @@ pub fn rank<'a>(
     let wanted = settings.limit.max(USUAL_LIMIT);
     if settings.max_distance != Some(0) {
         splits(layers, key).for_each(|pair| ranker.add(pair));
+    }
+    for hit in respelled(layers, key, settings.edits()) {
+        if (settings.max_distance).is_none_or(|most| hit.candidate.edits() <= most.into()) {
+            ranker.add_respelled(word, hit);
+        }
     }
     unlisted
         .iter()
@@ -104,9 +111,21 @@ impl<'a> Ranker<'a, '_> {
     /// Scores a choice, unless another source or layer gave it before.
     fn add(&mut self, choice: Choice<'a>) {
         if !self.has(&choice) {
-            let features = self.typed.features(&choice, &self.model.rewrites);
             self.scored
-                .push((self.model.ranking.score(&features), choice));
+                .push((self.model.score(&mut self.typed, &choice), choice));
+        }
+    }
+
+    /// Scores an entry as if it had been typed, but for one typical mistake, if that is likelier.
+    fn add_respelled(&mut self, word: &str, hit: Hit<'a>) {
+        let choice = Choice::word(hit);
+        if !self.has(&choice) {
+            let as_meant = self
+                .model
+                .score(&mut Typed::new(word, hit.candidate.text()), &choice);
+            let as_typed = self.model.score(&mut self.typed, &choice);
+            self.scored
+                .push((as_typed.max(as_meant - TYPICAL_MISTAKE), choice));
         }
     }
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 use spelld_speller::{Case, Likeness, Settings, Speller, Suggestion, Word};
 
 use super::split;
+use crate::advice::Advice;
 use crate::sentence::Sentence;
 use crate::suggest::{ask, ends};
 use crate::tokens::{Gap, Kind};
@@ -138,18 +139,14 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn correct(&mut self, at: usize, typed: &str) -> Result<(), TextError> {
-        let (mut all, left) = phrases::advice(self.speller, self.query, at);
+        let mut advice = Advice::of(self.speller, self.query, at);
         // A query accepts any case.
-        all.retain(|advised| advised.distance > 0);
-        for mut suggestion in suggestions(self.speller, typed)? {
-            suggestion.confidence *= left;
-            if (all.iter()).all(|other| !other.word.eq_ignore_ascii_case(&suggestion.word)) {
-                all.push(suggestion);
-            }
-        }
+        advice.suggestions.retain(|advised| advised.distance > 0);
+        let mut others = suggestions(self.speller, typed)?;
+        others.retain_mut(|other| advice.admits(other));
         let first = self.readings.len();
         let mut rest = 1.0;
-        for mut suggestion in all {
+        for mut suggestion in advice.suggestions.into_iter().chain(others) {
             rest -= suggestion.confidence;
             keep_lower_case(&mut suggestion, typed);
             let [first, last] = ends(self.speller, &suggestion);

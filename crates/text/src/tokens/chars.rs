@@ -1,5 +1,6 @@
 //! The classes of characters that the scanners share.
 
+use spelld_speller::APOSTROPHES;
 use unicode_normalization::char::is_combining_mark;
 
 pub const SOFT_HYPHEN: char = '\u{AD}';
@@ -62,6 +63,11 @@ pub fn end_of(text: &str, start: usize, mut holds: impl FnMut(char) -> bool) -> 
     text[start..]
         .find(|c| !holds(c))
         .map_or(text.len(), |length| start + length)
+}
+
+/// `word` without its `'s`, if it has one.
+pub fn owner(word: &str) -> Option<&str> {
+    word.strip_suffix(['s', 'S'])?.strip_suffix(APOSTROPHES)
 }
 
 /// Whether a word has no vowel, as with many units and abbreviations.

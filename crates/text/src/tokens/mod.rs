@@ -15,7 +15,7 @@ mod words;
 
 use std::ops::Range;
 
-pub(crate) use chars::is_all_consonants;
+pub(crate) use chars::{is_all_consonants, owner};
 
 /// What kind of text it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

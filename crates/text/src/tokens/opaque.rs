@@ -82,6 +82,8 @@ pub fn is_number(token: &str) -> bool {
 
 /// Whether `word` is likely a unit, given that it follows a number.
 pub fn is_unit(word: &str) -> bool {
+    // The micro sign, or the Greek letter that stands for it.
+    let word = (word.strip_prefix(['\u{B5}', '\u{3BC}'])).unwrap_or(word);
     word.len() <= 2 || word.len() <= 4 && (is_all_consonants(word) || is_listed_unit(word))
 }
 

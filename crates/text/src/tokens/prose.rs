@@ -7,12 +7,14 @@
 use std::iter::successors;
 use std::ops::Range;
 
+use spelld_speller::MAX_WORD_CHARS;
+
 use super::chars::{
     SOFT_HYPHEN, end_of, ends_link, is_apostrophe, is_hyphen, is_in_word, is_separator,
     is_usual_capital, is_usual_small,
 };
 use super::gaps::Emitter;
-use super::words::{self, LONGEST_WORD, unless_too_long};
+use super::words::{self, unless_too_long};
 use super::{Format, Kind, Token, opaque};
 
 pub fn scan<E>(
@@ -52,7 +54,7 @@ fn plain_word(text: &str, start: usize) -> Option<(usize, usize)> {
         end = end_of(text, end, is_usual_small);
     }
     match bytes[end..] {
-        _ if end - start > LONGEST_WORD => None,
+        _ if end - start > MAX_WORD_CHARS => None,
         [b' ' | b'\n' | b'\r', ..] => Some((end, end + 1)),
         [b',' | b'.' | b';', b' ' | b'\n' | b'\r', ..] => Some((end, end + 2)),
         _ => None,

@@ -51,7 +51,7 @@ fn prose_is_split_into_words() {
             ("topsy-turvy (THe) *end*🌻now", "topsy turvy THe end now"),
             ("``quoted'' ``code``", "quoted"),
             ("café...crème l'école", "café crème l'école"),
-            ("20 mAh or 5 kg for 3 dogs", "or for dogs"),
+            ("20 mAh or 5 kg 2 µmol for 3 dogs 9 μs", "or for dogs"),
             ("<a class=\"btn lg\">link</a> if a < b", "link if a b"),
         ],
     );

@@ -2,17 +2,15 @@
 
 use std::ops::Range;
 
+use spelld_speller::MAX_WORD_CHARS;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::Kind;
 use super::chars::{end_of, is_apostrophe, is_in_word};
 
-/// No word has more characters.
-pub const LONGEST_WORD: usize = 64;
-
 /// `kind`, unless the token is too long for a word.
 pub fn unless_too_long(token: &str, kind: Kind) -> Kind {
-    if token.len() > LONGEST_WORD && token.chars().nth(LONGEST_WORD).is_some() {
+    if token.len() > MAX_WORD_CHARS && token.chars().nth(MAX_WORD_CHARS).is_some() {
         Kind::TooLong
     } else {
         kind
