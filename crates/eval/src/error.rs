@@ -35,6 +35,9 @@ pub enum EvalError {
     /// The caller asked to stop.
     #[error("the evaluation was cancelled")]
     Cancelled,
+    /// A text cannot be fixed.
+    #[error(transparent)]
+    Text(TextError),
     /// The metric failed, so its figures would be wrong.
     #[error(transparent)]
     Metric(#[from] ScoreError),
@@ -45,6 +48,7 @@ impl From<TextError> for EvalError {
         match error {
             TextError::Cancelled => Self::Cancelled,
             TextError::Metric(error) => Self::Metric(error),
+            TextError::TooManyFindings => Self::Text(error),
         }
     }
 }

@@ -26,5 +26,6 @@ pub use error::{Fault, InputError};
 pub use passage::{Passage, Splice};
 pub use pieces::read_in_pieces;
 pub use records::{Field, MAX_RECORD_BYTES, Malformed, Record, Records, RecordsError};
+pub use table::before_comment;
 pub use text::count_line_ends;
 pub use word_list::{Entry, Mark, read_word_list};

@@ -275,7 +275,7 @@ pub fn between_quotes(cell: &str) -> Option<&str> {
 }
 
 /// Cuts at a `#` that stands alone, unlike those in `C#` and `#1`.
-fn before_comment(cell: &str) -> &str {
+pub fn before_comment(cell: &str) -> &str {
     let is_gap = |c: Option<char>| c.is_none_or(is_padding);
     cell.match_indices('#')
         .map(|(at, _)| (&cell[..at], &cell[at + 1..]))

@@ -231,9 +231,10 @@ impl From<EvalError> for ServiceError {
         match error {
             EvalError::Cancelled => Self::Cancelled,
             EvalError::Metric(error) => Self::Metric(error),
-            EvalError::NoPairs | EvalError::Reversed { .. } | EvalError::TooLongToAlign { .. } => {
-                Self::invalid("corpus", error)
-            }
+            EvalError::NoPairs
+            | EvalError::Text(_)
+            | EvalError::Reversed { .. }
+            | EvalError::TooLongToAlign { .. } => Self::invalid("corpus", error),
         }
     }
 }

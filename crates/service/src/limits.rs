@@ -2,7 +2,7 @@
 
 pub use spelld_eval::MAX_ALIGNED_BYTES;
 pub use spelld_speller::{MAX_DISTANCE, MAX_WORD_CHARS};
-pub use spelld_text::MAX_QUERY_CHARS;
+pub use spelld_text::{MAX_ENTRIES as MAX_REPLY_ENTRIES, MAX_QUERY_CHARS};
 
 use crate::ServiceError;
 
@@ -14,9 +14,6 @@ pub const MAX_SUGGESTIONS: usize = 1_000;
 pub const MAX_EXTRA_WORDS: usize = 10_000;
 /// The size of a text to check or fix.
 pub const MAX_TEXT_BYTES: usize = 16 << 20;
-/// Findings and suggestions in one reply, each of which takes about 100 bytes to hold. It is room
-/// for one word in six of the longest text to be wrong.
-pub const MAX_REPLY_ENTRIES: usize = 3_000_000;
 /// Characters in a string that is scored with an alias table.
 pub const MAX_ALIASED_CHARS: usize = 128;
 /// The ways to read the nicknames in one pair of strings.

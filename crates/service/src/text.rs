@@ -9,13 +9,10 @@ use spelld_proto::{
 use spelld_speller::Speller;
 use spelld_text::{Checker, Format, TextError};
 
-use crate::limits::{MAX_QUERY_CHARS, MAX_REPLY_ENTRIES, MAX_TEXT_BYTES, at_most, from_0_to_1};
+use crate::limits::{MAX_QUERY_CHARS, MAX_TEXT_BYTES, at_most, from_0_to_1};
 use crate::stream::answer_each;
 use crate::{KeepGoing, Service, ServiceError, StreamState};
 use wire::Spans;
-
-/// Two letters and a gap.
-const LEAST_FINDING_BYTES: usize = 3;
 
 impl Service {
     /// Answers `Check`.
@@ -28,14 +25,10 @@ impl Service {
         let spans = Spans::new(text, request.offset_unit)?;
         let options = request.options.unwrap_or_default();
         let speller = self.snapshot().speller(&options)?;
-        let limit = speller.settings().limit;
         let checker = checker(speller, text, request.format)?.with_real_words(request.real_words);
         let checked = if request.no_suggestions {
-            let found = checker.find(text, keep_going)?;
-            bound_reply(found.findings.len(), 0)?;
-            found
+            checker.find(text, keep_going)?
         } else {
-            foresee_reply(&checker, text, limit, keep_going)?;
             checker.check(text, keep_going)?
         };
         Ok(spans.checked(checked))
@@ -85,9 +78,7 @@ fn fix(
     let text = &request.text;
     from_0_to_1("min_confidence", request.min_confidence)?;
     let spans = Spans::new(text, request.offset_unit)?;
-    let limit = speller.settings().limit;
     let checker = checker(speller, text, request.format)?.with_real_words(request.real_words);
-    foresee_reply(&checker, text, limit, keep_going)?;
     Ok(spans.fixed(checker.fix(text, request.min_confidence, keep_going)?))
 }
 
@@ -102,32 +93,11 @@ fn checker(speller: Speller, text: &str, format: i32) -> Result<Checker, Service
     Ok(Checker::new(speller, format))
 }
 
-/// A reply can be hundreds of times the size of its text. Where it might be too large, the findings
-/// are counted before any gets its `suggestions`.
-fn foresee_reply(
-    checker: &Checker,
-    text: &str,
-    suggestions: usize,
-    keep_going: KeepGoing,
-) -> Result<(), ServiceError> {
-    if bound_reply(text.len() / LEAST_FINDING_BYTES, suggestions).is_ok() {
-        return Ok(());
-    }
-    bound_reply(checker.find(text, keep_going)?.findings.len(), suggestions)
-}
-
-fn bound_reply(findings: usize, suggestions_each: usize) -> Result<(), ServiceError> {
-    let (entries, unit) = (
-        findings * (1 + suggestions_each),
-        "findings and suggestions in a reply",
-    );
-    at_most("text", entries, MAX_REPLY_ENTRIES, unit)
-}
-
 impl From<TextError> for ServiceError {
     fn from(error: TextError) -> Self {
         match error {
             TextError::Cancelled => Self::Cancelled,
+            TextError::TooManyFindings => Self::invalid("text", error),
             TextError::Metric(error) => Self::Metric(error),
         }
     }

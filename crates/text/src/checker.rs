@@ -5,7 +5,7 @@ use spelld_speller::Speller;
 use crate::sentence::{KeepGoing, Sentence};
 use crate::suggest::Suggester;
 use crate::tokens::Format;
-use crate::{Checked, Finding, TextError, query, real_words};
+use crate::{Checked, Finding, MAX_ENTRIES, TextError, query, real_words};
 
 /// A speller, applied to texts of one format. It is cheap to make and to clone.
 #[derive(Clone)]
@@ -57,6 +57,7 @@ impl Checker {
         let mut checked = Checked::default();
         Sentence::read(&self.speller, text, self.format, keep_going, |sentence| {
             let first = checked.findings.len();
+            self.check_room(first, sentence, suggester.is_some())?;
             checked.findings.extend(match &mut suggester {
                 Some(suggester) => suggester
                     .suggest(sentence)?
@@ -75,6 +76,21 @@ impl Checker {
             Ok(())
         })?;
         Ok(checked)
+    }
+
+    /// Refuses a `sentence` whose unknown words would take the findings `so_far` past the limit. Each
+    /// counts with all the suggestions that it may get.
+    pub(crate) fn check_room(
+        &self,
+        so_far: usize,
+        sentence: &Sentence<'_>,
+        with_suggestions: bool,
+    ) -> Result<(), TextError> {
+        let each = 1 + usize::from(with_suggestions) * self.speller.settings().limit;
+        if (so_far + sentence.unknown().count()).saturating_mul(each) > MAX_ENTRIES {
+            return Err(TextError::TooManyFindings);
+        }
+        Ok(())
     }
 
     /// The findings among a sentence's known words, if they are wanted.

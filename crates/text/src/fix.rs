@@ -84,6 +84,7 @@ impl Checker {
         }
         let (mut proposals, mut skipped, mut whole_text) = (Vec::new(), Vec::new(), 0.0);
         Sentence::read(&self.speller, text, self.format, keep_going, |sentence| {
+            self.check_room(proposals.len(), sentence, true)?;
             let unknown = suggester.suggest(sentence)?;
             let caution = Caution::of(&self.speller, sentence, &unknown);
             whole_text += caution.foreignness;

@@ -22,7 +22,7 @@ mod unknown;
 pub use checker::Checker;
 pub use fix::DEFAULT_MIN_CONFIDENCE;
 pub use offsets::{OffsetUnit, Offsets};
-pub use outcome::{Checked, Edit, Finding, FindingKind, Fixed, TextError};
+pub use outcome::{Checked, Edit, Finding, FindingKind, Fixed, MAX_ENTRIES, TextError};
 pub use query::MAX_QUERY_CHARS;
 pub use sentence::KeepGoing;
 pub use tokens::Format;

@@ -5,6 +5,10 @@ use std::ops::Range;
 use spelld_plugin::ScoreError;
 use spelld_speller::Suggestion;
 
+/// The most findings and suggestions for one text, each of which takes about 100 bytes to hold. It is
+/// room for one word in six of 16 MiB to be wrong.
+pub const MAX_ENTRIES: usize = 3_000_000;
+
 /// What is wrong with a span.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FindingKind {
@@ -75,6 +79,9 @@ pub enum TextError {
     /// The caller stopped waiting.
     #[error("cancelled")]
     Cancelled,
+    /// The text has more findings than [`MAX_ENTRIES`] allows.
+    #[error("over the limit of {MAX_ENTRIES} findings and suggestions in a reply")]
+    TooManyFindings,
     /// The metric failed.
     #[error(transparent)]
     Metric(#[from] ScoreError),

@@ -8,7 +8,7 @@
 use std::collections::BTreeSet;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE};
-use spelld_input::{Entry, InputError, Mark, read_word_list};
+use spelld_input::{Entry, InputError, Mark, before_comment, read_word_list};
 use spelld_speller::{DictionaryError, checked_entry};
 
 const HIDDEN: &str = ",always-flag";
@@ -112,6 +112,12 @@ fn lines(mut text: &str) -> impl Iterator<Item = &str> {
 
 fn simple(row: &str) -> Option<Entry> {
     let row = row.trim();
+    let is_quoted = row.starts_with('"');
+    let row = if is_quoted {
+        row
+    } else {
+        before_comment(row).trim_end()
+    };
     let (cell, mark) = match row.strip_suffix(HIDDEN) {
         Some(cell) => (cell, Mark::AlwaysFlag { replacement: None }),
         None => (row, Mark::None),
@@ -160,6 +166,14 @@ mod tests {
             ..Entry::new(word)
         });
         entries.collect()
+    }
+
+    #[test]
+    fn a_comment_does_not_make_a_count_of_a_number() {
+        let [entry] = &read(b"# ours\nWindows 10 # the old one\n").unwrap()[..] else {
+            panic!("one row is a word");
+        };
+        assert_eq!((&*entry.word, entry.line), ("Windows 10", 2));
     }
 
     proptest! {
