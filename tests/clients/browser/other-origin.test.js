@@ -32,7 +32,7 @@ before(async () => {
   await once(site.listen(0, "127.0.0.1"), "listening");
   origin = `http://127.0.0.1:${site.address().port}`;
   refusing = await serve();
-  allowing = await serve("--allow-origin", origin);
+  allowing = await serve("--allow-origin", origin, "--dictionary", "shop=en");
 });
 after(() => site.close());
 
