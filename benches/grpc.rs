@@ -3,12 +3,14 @@
 #[allow(dead_code)]
 #[path = "../tests/e2e/harness.rs"]
 mod harness;
+#[path = "../crates/bench/benches/common/misspellings.rs"]
+mod misspellings;
 
 use std::hint::black_box;
 use std::sync::Arc;
 use std::time::Instant;
-use std::{env, fs, process};
 
+use procfs::process::Process;
 use spelld_proto::speller_service_client::SpellerServiceClient;
 use spelld_proto::{CorrectStreamRequest, Options};
 use spelld_speller::{Dictionary, Settings, Speller};
@@ -29,7 +31,7 @@ const ROUNDS: usize = 3;
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() {
-    let words = misspellings();
+    let words = misspellings::read();
     let sandbox = Sandbox::new();
     let daemon = sandbox.serve("");
     let speller = speller_like_the_daemons();
@@ -56,18 +58,6 @@ fn print_row(measure: &str, seconds: [f64; 2], goal: f64) {
     let [ours, baseline] = seconds.map(|seconds| seconds * 1e6);
     let ratio = ours / baseline;
     println!("| {measure} | {ours:.2} µs | {baseline:.2} µs | {ratio:.2} | ≤ {goal} |");
-}
-
-/// Real misspellings: those of the corpus file that `SPELLD_BENCH_CORPUS` names, or else an even
-/// sample of those that the `typos` project has collected.
-fn misspellings() -> Vec<String> {
-    let Some(path) = env::var_os("SPELLD_BENCH_CORPUS") else {
-        let step = typos_dict::WORD.map.keys().count() / 2_000;
-        let sample = typos_dict::WORD.map.keys().step_by(step);
-        return sample.map(|word| word.to_string()).collect();
-    };
-    let corpus = spelld_input::read_corrections(&fs::read(path).unwrap()).unwrap();
-    corpus.rows.into_iter().map(|pair| pair.wrong).collect()
 }
 
 /// With the default metric and options.
@@ -112,7 +102,7 @@ async fn streamed_cpu_per_word(daemon: &Daemon, words: &[String]) -> f64 {
         options: None,
     }));
     let mut client = daemon.client().await;
-    let before = cpu_seconds(daemon.child.id());
+    let before = cpu_seconds(&daemon.process());
     let mut replies = client.correct_stream(requests).await.unwrap().into_inner();
     let mut answered = 0;
     while let Some(reply) = replies.message().await.unwrap() {
@@ -120,22 +110,20 @@ async fn streamed_cpu_per_word(daemon: &Daemon, words: &[String]) -> f64 {
         answered += 1;
     }
     assert_eq!(answered, WORDS_PER_ROUND);
-    (cpu_seconds(daemon.child.id()) - before) / WORDS_PER_ROUND as f64
+    (cpu_seconds(&daemon.process()) - before) / WORDS_PER_ROUND as f64
 }
 
 fn in_process_cpu_per_word(speller: &Speller, words: &[String]) -> f64 {
-    let before = cpu_seconds(process::id());
+    let process = Process::myself().unwrap();
+    let before = cpu_seconds(&process);
     for word in words.iter().cycle().take(WORDS_PER_ROUND) {
         black_box(speller.correct(black_box(word)).unwrap());
     }
-    (cpu_seconds(process::id()) - before) / WORDS_PER_ROUND as f64
+    (cpu_seconds(&process) - before) / WORDS_PER_ROUND as f64
 }
 
-/// User and system time of all of a process's threads: fields 14 and 15 in proc_pid_stat(5).
-fn cpu_seconds(pid: u32) -> f64 {
-    let stat = fs::read_to_string(format!("/proc/{pid}/stat")).unwrap();
-    let (_, from_field_3) = stat.rsplit_once(") ").unwrap();
-    let times = from_field_3.split(' ').skip(14 - 3).take(2);
-    let ticks: f64 = times.map(|ticks| ticks.parse::<f64>().unwrap()).sum();
-    ticks / rustix::param::clock_ticks_per_second() as f64
+/// User and system time of all of a process's threads.
+fn cpu_seconds(process: &Process) -> f64 {
+    let stat = process.stat().unwrap();
+    (stat.utime + stat.stime) as f64 / procfs::ticks_per_second() as f64
 }

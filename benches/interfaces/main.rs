@@ -43,9 +43,8 @@ fn main() {
 /// The idle daemon's memory, and a whole one-word process beside Aspell's.
 fn at_rest(sandbox: &Sandbox) {
     let daemon = sandbox.serve("");
-    let status = fs::read_to_string(format!("/proc/{}/status", daemon.child.id())).unwrap();
-    let resident = status.lines().find_map(|line| line.strip_prefix("VmRSS:"));
-    println!("The idle daemon holds {}.", resident.unwrap().trim());
+    let resident = daemon.process().status().unwrap().vmrss.unwrap();
+    println!("The idle daemon holds {resident} kB.");
 
     sandbox.write("teh.txt", "teh\n");
     let mut ours = || drop(sandbox.succeeds("correct teh"));

@@ -1,9 +1,8 @@
 //! What the daemon holds, and whether that grows.
 
-use std::fs;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use tokio::time::{Instant, sleep, sleep_until};
 
 use crate::PATIENCE;
@@ -21,19 +20,14 @@ pub struct Vitals {
 }
 
 impl Vitals {
-    /// The numbers of the fields are those of proc_pid_stat(5).
     pub fn of(daemon: &Daemon) -> Result<Self> {
-        let process = format!("/proc/{}", daemon.child.id());
-        let stat = fs::read_to_string(format!("{process}/stat"))?;
-        let field = |number: usize| -> Result<u64> {
-            let field = stat.split(' ').nth(number - 1);
-            Ok(field.context("a field is missing")?.parse()?)
-        };
+        let process = daemon.process();
+        let stat = process.stat()?;
         Ok(Self {
-            resident_kib: field(24)? * rustix::param::page_size() as u64 / 1024,
-            files: fs::read_dir(format!("{process}/fd"))?.count() as u64,
-            threads: field(20)?,
-            cpu_ticks: field(14)? + field(15)?,
+            resident_kib: stat.rss * procfs::page_size() / 1024,
+            files: process.fd_count()? as u64,
+            threads: stat.num_threads as u64,
+            cpu_ticks: stat.utime + stat.stime,
         })
     }
 }
@@ -50,7 +44,7 @@ pub async fn sample(daemon: &Daemon, length: Duration) -> Result<Vec<Vitals>> {
                 start.elapsed().as_secs_f64(),
                 now.resident_kib as f64 / 1024.0,
             );
-            let ticks = second * rustix::param::clock_ticks_per_second() as f64;
+            let ticks = second * procfs::ticks_per_second() as f64;
             let cores = (now.cpu_ticks - at_start.cpu_ticks) as f64 / ticks;
             let Vitals { files, threads, .. } = now;
             println!("| {second:.0} | {mib:.1} | {files} | {threads} | {cores:.2} |");

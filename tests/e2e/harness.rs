@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::{env, fs};
 
+use procfs::process::Process;
 use rustix::process::{Pid, Signal, kill_process};
 use spelld_proto::speller_service_client::SpellerServiceClient;
 use spelld_proto::{CorrectRequest, Options, Suggestion};
@@ -143,6 +144,10 @@ impl Daemon {
 
     pub async fn client(&self) -> SpellerServiceClient<Channel> {
         SpellerServiceClient::new(self.channel().await)
+    }
+
+    pub fn process(&self) -> Process {
+        Process::new(self.child.id() as i32).unwrap()
     }
 
     pub fn signal(&self, signal: Signal) {

@@ -1,6 +1,5 @@
 //! What the daemon holds once its work is done.
 
-use std::fs;
 use std::time::{Duration, Instant};
 
 use spelld_proto::FixRequest;
@@ -11,9 +10,7 @@ const TEXT_BYTES: usize = 12 << 20;
 
 /// Without the program's own pages, which are read in as they are needed.
 fn anonymous_bytes(daemon: &Daemon) -> usize {
-    let status = fs::read_to_string(format!("/proc/{}/status", daemon.child.id())).unwrap();
-    let mut fields = status.split_whitespace().skip_while(|&it| it != "RssAnon:");
-    fields.nth(1).unwrap().parse::<usize>().unwrap() << 10
+    (daemon.process().status().unwrap().rssanon.unwrap() << 10) as usize
 }
 
 #[tokio::test]

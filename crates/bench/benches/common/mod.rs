@@ -1,5 +1,7 @@
 //! What the benchmarks share: the peers' fastest build, inputs, plugins and timing.
 
+mod misspellings;
+
 use std::env;
 use std::hint::black_box;
 use std::path::Path;
@@ -8,6 +10,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use spelld_registry::{Config, Metrics, Registry};
+
+pub use misspellings::read as misspellings;
 
 /// The allocator of the `spelld` binary, for the peers too, but with the huge pages that suit them.
 #[global_allocator]
@@ -56,26 +60,6 @@ pub fn plugins() -> Arc<Metrics> {
         trial: vec![this.into(), "trial".into()],
     };
     Registry::load(config).unwrap().snapshot()
-}
-
-/// Real misspellings in lower case: those of the corpus file that `SPELLD_BENCH_CORPUS` names, or
-/// else an even sample of those that the `typos` project has collected.
-pub fn misspellings() -> Vec<String> {
-    let Some(path) = env::var_os("SPELLD_BENCH_CORPUS") else {
-        let all: Vec<_> = typos_dict::WORD
-            .map
-            .keys()
-            .map(|word| word.to_string())
-            .collect();
-        let step = all.len() / 2_000;
-        return all.into_iter().step_by(step).collect();
-    };
-    let corpus = spelld_input::read_corrections(&std::fs::read(path).unwrap()).unwrap();
-    corpus
-        .rows
-        .iter()
-        .map(|pair| pair.wrong.to_lowercase())
-        .collect()
 }
 
 /// The best time of one call of `ours` and of `theirs`, each run over all of `inputs`.
