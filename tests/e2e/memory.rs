@@ -25,7 +25,8 @@ async fn an_idle_daemon_gives_back_what_a_large_call_took() {
     let mut client = daemon.client().await.max_decoding_message_size(usize::MAX);
     client.fix(request).await.unwrap();
 
-    let deadline = Instant::now() + Duration::from_secs(20);
+    // After ten seconds the idle thread ends, which would free its pages anyway.
+    let deadline = Instant::now() + Duration::from_secs(8);
     while let held = anonymous_bytes(&daemon)
         && held > allowed
     {

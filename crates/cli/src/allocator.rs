@@ -9,7 +9,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 const PURGE_DELAY: mi_option_t = 15;
 
 /// Returns freed pages to the system at once, unless `MIMALLOC_PURGE_DELAY` says otherwise. With a
-/// delay, that waits for further allocations, so an idle process would stay at its peak.
+/// delay, a long-running process holds half as much again, and creeps upwards under a steady load.
 ///
 /// Call it before any thread is started.
 #[allow(unsafe_code)]
