@@ -266,18 +266,11 @@ async fn a_stream_gives_rising_progress_and_then_the_reports() {
 
 /// The niceness of each of the daemon's evaluation threads.
 #[cfg(target_os = "linux")]
-fn evaluation_threads(daemon: &crate::harness::Daemon) -> Vec<i32> {
-    let threads = std::fs::read_dir(format!("/proc/{}/task", daemon.child.id())).unwrap();
-    let niceness = |thread: std::io::Result<std::fs::DirEntry>| {
-        let stat = std::fs::read_to_string(thread.ok()?.path().join("stat")).ok()?;
-        stat.split_once("(evaluate) ")?
-            .1
-            .split(' ')
-            .nth(16)?
-            .parse()
-            .ok()
-    };
-    threads.filter_map(niceness).collect()
+fn evaluation_threads(daemon: &crate::harness::Daemon) -> Vec<i64> {
+    let threads = daemon.process().tasks().unwrap();
+    let stats = threads.filter_map(|thread| thread.ok()?.stat().ok());
+    let evaluating = stats.filter(|stat| stat.comm == "evaluate");
+    evaluating.map(|stat| stat.nice).collect()
 }
 
 #[cfg(target_os = "linux")]
@@ -302,7 +295,7 @@ async fn a_long_evaluation_yields_to_correct_and_ends_when_its_client_leaves() {
     let reply = client.correct(request("recieve", None)).await.unwrap();
     assert_eq!(reply.into_inner().suggestions[0].word, "receive");
     let own = rustix::process::getpriority_process(None).unwrap();
-    assert!(evaluation_threads(&daemon).contains(&(own + 10).min(19)));
+    assert!(evaluation_threads(&daemon).contains(&i64::from(own + 10).min(19)));
 
     drop(stream);
     let stopped = async {

@@ -377,16 +377,16 @@ async fn a_request_that_would_take_gigabytes_is_refused() {
         &causes,
     );
 
-    for row in ["a,b\n", "a,b\r"] {
-        let corpus = EvaluateRequest {
-            corpus: row.repeat(4_000_001).into(),
-            ..Default::default()
-        };
-        let causes = ["corpus:", "4000000 lines"];
-        assert_refused(
-            client.evaluate(corpus).await,
-            Code::InvalidArgument,
-            &causes,
-        );
-    }
+    // Far fewer lines than rows.
+    let line = format!("a:{}\n", " b".repeat(1_000));
+    let corpus = EvaluateRequest {
+        corpus: line.repeat(4_001).into(),
+        ..Default::default()
+    };
+    let causes = ["corpus:", "4000000 rows"];
+    assert_refused(
+        client.evaluate(corpus).await,
+        Code::InvalidArgument,
+        &causes,
+    );
 }

@@ -36,6 +36,9 @@ pub enum InputError {
     /// A corpus or a table of aliases is empty.
     #[error("the file holds no rows")]
     NoRows,
+    /// A corpus is too large to hold.
+    #[error("the file is over the limit of {} rows", crate::MAX_CORPUS_ROWS)]
+    TooManyRows,
     /// Labelled pairs were given where corrections are wanted.
     #[error(
         "the rows hold two strings and a label, not a misspelling and its correction; choose the matching task (--task matching)"

@@ -19,8 +19,8 @@ mod word_list;
 
 pub use aliases::{Alias, read_aliases, separates_names};
 pub use corpus::{
-    Corpus, LabelledPair, Pair, Unusable, read_corrections, read_corrections_while, read_matches,
-    read_matches_while,
+    Corpus, LabelledPair, MAX_CORPUS_ROWS, Pair, Unusable, read_corrections,
+    read_corrections_while, read_matches, read_matches_while,
 };
 pub use error::{Fault, InputError};
 pub use passage::{Passage, Splice};

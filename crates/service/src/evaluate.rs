@@ -17,8 +17,7 @@ use spelld_text::{Checker, Format};
 
 use crate::compare::score_pair;
 use crate::limits::{
-    MAX_CORPUS_BYTES, MAX_CORPUS_LINES, MAX_EVALUATED_METRICS, MAX_SUGGESTIONS, at_most,
-    from_0_to_1,
+    MAX_CORPUS_BYTES, MAX_EVALUATED_METRICS, MAX_SUGGESTIONS, at_most, from_0_to_1,
 };
 use crate::snapshot::Snapshot;
 use crate::{
@@ -40,10 +39,6 @@ impl Service {
         on_progress: OnProgress,
     ) -> Result<EvaluateResponse, ServiceError> {
         at_most("corpus", request.corpus.len(), MAX_CORPUS_BYTES, "bytes")?;
-        for line_end in b"\n\r" {
-            let lines = request.corpus.iter().filter(|&it| it == line_end).count();
-            at_most("corpus", lines, MAX_CORPUS_LINES, "lines")?;
-        }
         from_0_to_1("threshold", request.threshold)?;
         let task = known_value("task", request.task)?;
         let default_metric = match task {

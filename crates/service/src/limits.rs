@@ -27,8 +27,6 @@ pub const MAX_ALIAS_COMBINATIONS_OF_MANY_WORDS: usize = 256;
 pub const MAX_EVALUATED_METRICS: usize = 32;
 /// The size of a corpus.
 pub const MAX_CORPUS_BYTES: usize = 64 << 20;
-/// Lines in a corpus. A row takes 150 bytes or more to hold, however short it is.
-pub const MAX_CORPUS_LINES: usize = 4_000_000;
 /// The size of an encoded request: room for the largest corpus with the largest options.
 pub const MAX_REQUEST_BYTES: usize = MAX_CORPUS_BYTES + (8 << 20);
 /// Fields and list entries in one request, at any depth: room for the largest batch and options.

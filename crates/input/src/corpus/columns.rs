@@ -4,11 +4,15 @@ use serde_json::Value;
 
 use super::headings::{are_unlike, correction_columns, is_unclear_header};
 use super::{Corpus, KeepGoing, Pair, mostly};
-use crate::error::Fault;
+use crate::error::{Fault, InputError};
 use crate::table::{HEAD_ROWS, Row, Table};
 use crate::text::content_lines;
 
-pub fn read_table(table: Table<'_>, corpus: &mut Corpus<Pair>, keep_going: KeepGoing) {
+pub fn read_table(
+    table: Table<'_>,
+    corpus: &mut Corpus<Pair>,
+    keep_going: KeepGoing,
+) -> Result<(), InputError> {
     // Where few lines have two words, their spaces are inside phrases.
     let rows = || table.rows().take_while(|_| keep_going());
     let pairs = || rows().filter(|row| row.cells.len() > 1).count();
@@ -42,8 +46,9 @@ pub fn read_table(table: Table<'_>, corpus: &mut Corpus<Pair>, keep_going: KeepG
             Some(_) if row.filled().count() == 2 => Err(Fault::AboveHeader),
             Some(_) => continue,
         };
-        corpus.add(row.line, cells);
+        corpus.add(row.line, cells)?;
     }
+    Ok(())
 }
 
 fn unnamed_cells<'a>(row: &'a Row<'_>) -> Result<[&'a str; 2], Fault> {
@@ -71,13 +76,18 @@ pub fn json_lines(text: &str) -> impl Iterator<Item = (usize, Result<Value, Faul
     })
 }
 
-pub fn read_json_lines(text: &str, corpus: &mut Corpus<Pair>, keep_going: KeepGoing) {
+pub fn read_json_lines(
+    text: &str,
+    corpus: &mut Corpus<Pair>,
+    keep_going: KeepGoing,
+) -> Result<(), InputError> {
     for (line, value) in json_lines(text).take_while(|_| keep_going()) {
         corpus.add(
             line,
             value.as_ref().map_err(|&fault| fault).and_then(json_cells),
-        );
+        )?;
     }
+    Ok(())
 }
 
 fn json_cells(value: &Value) -> Result<[&str; 2], Fault> {

@@ -54,9 +54,9 @@ pub fn read_matches_while(
     keep_going: KeepGoing,
 ) -> Result<Corpus<LabelledPair>, InputError> {
     let text = decode(bytes)?;
-    let corpus = read(&text, keep_going);
-    let is_corrections =
-        !corpus.is_mostly_usable() && super::read(&text, keep_going).is_mostly_usable();
+    let corpus = read(&text, keep_going)?;
+    let is_corrections = !corpus.is_mostly_usable()
+        && super::read(&text, keep_going).is_ok_and(|it| it.is_mostly_usable());
     if !keep_going() {
         return Err(InputError::Cancelled);
     }
@@ -66,16 +66,16 @@ pub fn read_matches_while(
     corpus.unless_empty()
 }
 
-pub fn read(text: &str, keep_going: KeepGoing) -> Corpus<LabelledPair> {
+pub fn read(text: &str, keep_going: KeepGoing) -> Result<Corpus<LabelledPair>, InputError> {
     let mut corpus = Corpus::new();
     if is_json(text) {
         for (line, value) in json_lines(text).take_while(|_| keep_going()) {
-            corpus.push(line, value.and_then(|value| json_pair(line, &value)));
+            corpus.push(line, value.and_then(|value| json_pair(line, &value)))?;
         }
     } else {
-        read_table(Table::new_while(text, keep_going), &mut corpus, keep_going);
+        read_table(Table::new_while(text, keep_going), &mut corpus, keep_going)?;
     }
-    corpus
+    Ok(corpus)
 }
 
 /// Whether the row names two sides and a label, as `source,target,label` does.
@@ -87,7 +87,11 @@ fn names_sides(row: &Row<'_>, label: usize) -> bool {
     string_columns(&row.cells, label).is_some_and(|[a, b]| are_sides(row.cell(a), row.cell(b)))
 }
 
-fn read_table(table: Table<'_>, corpus: &mut Corpus<LabelledPair>, keep_going: KeepGoing) {
+fn read_table(
+    table: Table<'_>,
+    corpus: &mut Corpus<LabelledPair>,
+    keep_going: KeepGoing,
+) -> Result<(), InputError> {
     let sample: Vec<_> = table.rows().take(SAMPLE_LINES).collect();
     let likeliest = likeliest_label_column(&sample);
     let header = find_header(&sample, likeliest);
@@ -107,8 +111,9 @@ fn read_table(table: Table<'_>, corpus: &mut Corpus<LabelledPair>, keep_going: K
             Some(_) => continue,
         };
         let pair = cells.and_then(|[a, b]| labelled(row.line, a, b, row.cell(label)));
-        corpus.push(row.line, pair);
+        corpus.push(row.line, pair)?;
     }
+    Ok(())
 }
 
 /// The column with the most labels, and the last of equals. Where there are none, the third.

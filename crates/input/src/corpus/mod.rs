@@ -11,6 +11,9 @@ use crate::error::{Fault, InputError};
 use crate::table::{HEAD_ROWS, Table};
 use crate::text::{content_lines, decode, phrase};
 
+/// Rows in a corpus, usable or not. Each takes 150 bytes or more to hold, however short it is.
+pub const MAX_CORPUS_ROWS: usize = 4_000_000;
+
 /// The lines that decide a corpus's form.
 const SAMPLE_LINES: usize = 1_000;
 
@@ -71,10 +74,11 @@ pub fn read_corrections_while(
     keep_going: KeepGoing,
 ) -> Result<Corpus<Pair>, InputError> {
     let text = decode(bytes)?;
-    let corpus = read(&text, keep_going);
+    let corpus = read(&text, keep_going)?;
     let mut head = Table::new_while(&text, keep_going).rows().take(HEAD_ROWS);
     let may_be_matches = !corpus.is_mostly_usable() || head.any(|row| matching::is_header(&row));
-    let is_matches = may_be_matches && matching::read(&text, keep_going).is_mostly_usable();
+    let is_matches =
+        may_be_matches && matching::read(&text, keep_going).is_ok_and(|it| it.is_mostly_usable());
     if !keep_going() {
         return Err(InputError::Cancelled);
     }
@@ -84,21 +88,21 @@ pub fn read_corrections_while(
     corpus.unless_empty()
 }
 
-fn read(text: &str, keep_going: KeepGoing) -> Corpus<Pair> {
+fn read(text: &str, keep_going: KeepGoing) -> Result<Corpus<Pair>, InputError> {
     let table = Table::new_while(text, keep_going);
     let mut corpus = Corpus::new();
     if columns::is_json(text) {
-        columns::read_json_lines(text, &mut corpus, keep_going);
+        columns::read_json_lines(text, &mut corpus, keep_going)?;
     } else if mostly(text, |line| line.contains(published::ARROW)) {
-        published::read_arrows(text, &mut corpus, keep_going);
+        published::read_arrows(text, &mut corpus, keep_going)?;
     } else if !table.is_tabbed() && mostly(text, published::is_norvig_line) {
-        published::read_norvig(text, &mut corpus, keep_going);
+        published::read_norvig(text, &mut corpus, keep_going)?;
     } else if table.is_spaced() && published::is_mitton(text) {
-        published::read_mitton(text, &mut corpus, keep_going);
+        published::read_mitton(text, &mut corpus, keep_going)?;
     } else {
-        columns::read_table(table, &mut corpus, keep_going);
+        columns::read_table(table, &mut corpus, keep_going)?;
     }
-    corpus
+    Ok(corpus)
 }
 
 /// Whether at least half of the first lines fit.
@@ -117,7 +121,10 @@ impl<T> Corpus<T> {
         }
     }
 
-    fn push(&mut self, line: usize, row: Result<T, Fault>) {
+    fn push(&mut self, line: usize, row: Result<T, Fault>) -> Result<(), InputError> {
+        if self.rows.len() + self.unusable_count == MAX_CORPUS_ROWS {
+            return Err(InputError::TooManyRows);
+        }
         self.unusable_count += usize::from(row.is_err());
         match row {
             Ok(row) => self.rows.push(row),
@@ -127,6 +134,7 @@ impl<T> Corpus<T> {
                 reason: fault.to_string(),
             }),
         }
+        Ok(())
     }
 
     fn is_mostly_usable(&self) -> bool {
@@ -146,7 +154,7 @@ impl<T> Corpus<T> {
 
 impl Corpus<Pair> {
     /// Takes a misspelling and its correction, or the fault that hid them.
-    fn add(&mut self, line: usize, cells: Result<[&str; 2], Fault>) {
+    fn add(&mut self, line: usize, cells: Result<[&str; 2], Fault>) -> Result<(), InputError> {
         let pair = cells.and_then(|[wrong, right]| {
             Ok(Pair {
                 wrong: phrase(wrong, "misspelling")?,
@@ -154,6 +162,6 @@ impl Corpus<Pair> {
                 line,
             })
         });
-        self.push(line, pair);
+        self.push(line, pair)
     }
 }

@@ -2,22 +2,27 @@
 
 use super::{Corpus, KeepGoing, Pair};
 use crate::count::is_count;
-use crate::error::Fault;
+use crate::error::{Fault, InputError};
 use crate::table::HEAD_ROWS;
 use crate::text::content_lines;
 
 pub const ARROW: &str = "->";
 
 /// `wrong->right`, as Wikipedia and codespell write it.
-pub fn read_arrows(text: &str, corpus: &mut Corpus<Pair>, keep_going: KeepGoing) {
+pub fn read_arrows(
+    text: &str,
+    corpus: &mut Corpus<Pair>,
+    keep_going: KeepGoing,
+) -> Result<(), InputError> {
     for (line, content) in content_lines(text).take_while(|_| keep_going()) {
         let cells = match content.trim_end_matches(',').split_once(ARROW) {
             Some((_, right)) if right.contains(',') => Err(Fault::SeveralCorrections),
             Some((wrong, right)) => Ok([wrong, right]),
             None => Err(Fault::Expected("`wrong->right`")),
         };
-        corpus.add(line, cells);
+        corpus.add(line, cells)?;
     }
+    Ok(())
 }
 
 pub fn is_norvig_line(line: &str) -> bool {
@@ -26,24 +31,29 @@ pub fn is_norvig_line(line: &str) -> bool {
 }
 
 /// Peter Norvig's `right: wrong wrong`, or `right: wrong, wrong*2` with a count that is ignored.
-pub fn read_norvig(text: &str, corpus: &mut Corpus<Pair>, keep_going: KeepGoing) {
+pub fn read_norvig(
+    text: &str,
+    corpus: &mut Corpus<Pair>,
+    keep_going: KeepGoing,
+) -> Result<(), InputError> {
     for (line, content) in content_lines(text).take_while(|_| keep_going()) {
         let Some((right, wrongs)) = content
             .split_once(':')
             .filter(|(_, wrongs)| !wrongs.is_empty())
         else {
-            corpus.add(line, Err(Fault::Expected("`right: wrong wrong`")));
+            corpus.add(line, Err(Fault::Expected("`right: wrong wrong`")))?;
             continue;
         };
         if let Err(fault) = check_shared(right) {
-            corpus.add(line, Err(fault));
+            corpus.add(line, Err(fault))?;
             continue;
         }
         let separator = if wrongs.contains(',') { ',' } else { ' ' };
         for wrong in wrongs.split(separator).filter(|wrong| !wrong.is_empty()) {
-            corpus.add(line, Ok([without_count(wrong, '*'), right]));
+            corpus.add(line, Ok([without_count(wrong, '*'), right]))?;
         }
     }
+    Ok(())
 }
 
 pub fn is_mitton(text: &str) -> bool {
@@ -54,7 +64,11 @@ pub fn is_mitton(text: &str) -> bool {
 
 /// Roger Mitton's `$right`, then a misspelling a line, perhaps with a count that is ignored.
 /// An underscore stands for a space.
-pub fn read_mitton(text: &str, corpus: &mut Corpus<Pair>, keep_going: KeepGoing) {
+pub fn read_mitton(
+    text: &str,
+    corpus: &mut Corpus<Pair>,
+    keep_going: KeepGoing,
+) -> Result<(), InputError> {
     let text = text.replace('_', " ");
     let mut right = Err(Fault::Expected("`$right` before its misspellings"));
     for (line, content) in content_lines(&text).take_while(|_| keep_going()) {
@@ -63,9 +77,10 @@ pub fn read_mitton(text: &str, corpus: &mut Corpus<Pair>, keep_going: KeepGoing)
             None => corpus.add(
                 line,
                 right.map(|right| [without_count(content, ' '), right]),
-            ),
+            )?,
         }
     }
+    Ok(())
 }
 
 /// A correction that many misspellings share is copied for each, so only a bound on its length
