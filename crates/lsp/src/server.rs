@@ -1,6 +1,7 @@
 //! Takes the editor's messages, and keeps every open document's diagnostics up to date.
 
 use std::collections::HashMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
@@ -35,9 +36,16 @@ enum Done {
     Check {
         uri: Uri,
         revision: u64,
-        outcome: Result<Vec<Diagnostic>, String>,
+        outcome: Result<Vec<Diagnostic>, Failure>,
     },
     Request(Response),
+}
+
+/// Why a job has no result.
+struct Failure {
+    cause: String,
+    /// The same job would fail again.
+    is_lasting: bool,
 }
 
 struct Open {
@@ -111,6 +119,16 @@ fn worker(report: Sender<Done>) -> Sender<Job> {
     let (submit, jobs) = unbounded::<Job>();
     thread::spawn(move || jobs.iter().try_for_each(|job| report.send(job()).ok()));
     submit
+}
+
+/// A panic costs this job alone, and not its worker.
+fn attempt<T>(job: impl FnOnce() -> Result<T, String>) -> Result<T, Failure> {
+    let (cause, is_lasting) = match catch_unwind(AssertUnwindSafe(job)) {
+        Ok(Ok(result)) => return Ok(result),
+        Ok(Err(cause)) => (cause, false),
+        Err(_) => ("an internal error".into(), true),
+    };
+    Err(Failure { cause, is_lasting })
 }
 
 impl Server {
@@ -219,7 +237,7 @@ impl Server {
         let (uri, revision) = (open.document.uri.clone(), open.revision);
         let snapshot = self.snapshot(&self.open[&uri]);
         let _ = self.checks.send(Box::new(move || {
-            let outcome = (snapshot.findings()).map(|findings| snapshot.diagnostics(&findings));
+            let outcome = attempt(|| Ok(snapshot.diagnostics(&snapshot.findings()?)));
             Done::Check {
                 uri,
                 revision,
@@ -244,9 +262,9 @@ impl Server {
         }
     }
 
-    fn on_checked(&mut self, uri: &Uri, outcome: Result<Vec<Diagnostic>, String>) {
+    fn on_checked(&mut self, uri: &Uri, outcome: Result<Vec<Diagnostic>, Failure>) {
         let document = &self.open[uri].document;
-        let cause = match outcome {
+        let Failure { cause, is_lasting } = match outcome {
             Ok(diagnostics) => {
                 self.publish(document, diagnostics);
                 if !self.open.values().any(|open| open.state != State::Taken) {
@@ -254,9 +272,9 @@ impl Server {
                 }
                 return;
             }
-            Err(cause) => cause,
+            Err(failure) => failure,
         };
-        if document.text.len_bytes() > MAX_TEXT_BYTES {
+        if is_lasting || document.text.len_bytes() > MAX_TEXT_BYTES {
             // Only an edit can help.
             self.publish(document, Vec::new());
         } else if let Some(open) = self.open.get_mut(uri) {
@@ -278,9 +296,10 @@ impl Server {
         let in_project = (self.lists.project_list(open.document.path.as_deref())).is_some();
         let snapshot = self.snapshot(open);
         let _ = self.requests.send(Box::new(move || {
-            Done::Request(match actions::at(&snapshot, params.range, in_project) {
+            let outcome = attempt(|| actions::at(&snapshot, params.range, in_project));
+            Done::Request(match outcome {
                 Ok(actions) => Response::new_ok(id, actions),
-                Err(cause) => Response::new_err(id, ErrorCode::RequestFailed as i32, cause),
+                Err(it) => Response::new_err(id, ErrorCode::RequestFailed as i32, it.cause),
             })
         }));
     }
@@ -335,3 +354,6 @@ fn next(counter: &mut u64) -> u64 {
     *counter += 1;
     *counter
 }
+
+#[cfg(test)]
+mod tests;

@@ -17,7 +17,8 @@ const ESCAPE_BYTES: usize = 6;
 pub struct Editor {
     /// It closes after `exit`, and at the end of the input.
     pub messages: Receiver<Message>,
-    outgoing: Sender<String>,
+    /// Takes each message as JSON.
+    pub outgoing: Sender<String>,
 }
 
 impl Editor {
