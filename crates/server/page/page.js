@@ -326,6 +326,8 @@ function metricsPanel() {
     signal.throwIfAborted();
     const { known, suggestions } = await replies[0];
     verdict.textContent = known ? "In the dictionary." : "Not in the dictionary.";
+    const shown = outcomes.flatMap(({ value }) => value?.suggestions ?? []);
+    columns.style.setProperty("--letters", Math.max(0, ...shown.map(({ word }) => word.length)));
     columns.replaceChildren(...metrics.map((metric, at) => column(metric, outcomes[at], suggestions[0]?.word)));
   }
 
