@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use spelld_proto::{AddWordsRequest, CheckRequest, CompleteRequest};
 use tonic::Code;
 
-use crate::harness::{Sandbox, assert_refused, words};
+use crate::harness::{Sandbox, assert_mentions, assert_refused, words};
 use crate::word_kit::{Calls, WORD_FILE, admin_address, eventually, sandbox_with, start};
 
 async fn findings(calls: &Calls, text: &str) -> Vec<String> {
@@ -95,6 +95,7 @@ async fn removing_deletes_an_added_word_and_hides_any_other() {
     let listed = calls.list().await;
     assert_eq!(listed.words, ["garden"]);
     assert_eq!(listed.hidden, ["London", "warden"]);
+    assert_eq!(calls.add(&["london"]).await.unwrap(), 1);
 }
 
 #[tokio::test]
@@ -166,20 +167,30 @@ async fn the_command_works_in_process_or_through_a_daemon_and_each_sees_the_othe
 }
 
 #[test]
-fn words_on_standard_input_come_back_exactly_or_none_is_added() {
+fn standard_input_gives_the_words_that_a_word_file_would_or_none() {
     let sandbox = Sandbox::new();
     let add = |input: &[u8]| {
         sandbox.write("input", input);
         let input = File::open(sandbox.path("input")).unwrap();
         sandbox.command("words add").stdin(input).output().unwrap()
     };
-    for bad in [&b"fine\n\ncaf\xe9\n"[..], b"fine\n\na\tb\n"] {
+    for (bad, cause) in [
+        (&b"fine\n\ncaf\xe9\n"[..], "UTF-8"),
+        (b"fine\n\na\tb\n", "count"),
+        (b"fine\n\nutilize,always-flag,use\n", "no marks"),
+    ] {
         let complaint = String::from_utf8(add(bad).stderr).unwrap();
-        assert!(complaint.contains("line 3"), "{complaint}");
+        assert_mentions(&complaint, &["line 3", cause]);
     }
-    let odd = "\"quoted\"\n#tag\n1,200\n42\nC#\nWindows 10\na  b\na # b\nand/or\nword count\nx,always-flag\n";
-    assert!(add(odd.replace('\n', "\r\n").as_bytes()).status.success());
-    assert_eq!(sandbox.succeeds("words list"), odd);
+    for separator in [",", "\t"] {
+        let rows =
+            format!("# comment\r\nriver{separator}12000\r\nWindows 10\r\n\"#tag\"\r\nC#\r\n");
+        assert!(add(rows.as_bytes()).status.success());
+        sandbox.write("state/words/en.txt", rows);
+        for list in ["words list", "words list --state-dir state"] {
+            assert_eq!(sandbox.succeeds(list), "#tag\nC#\nWindows 10\nriver\n");
+        }
+    }
 }
 
 #[test]

@@ -1,20 +1,22 @@
 //! `spelld words`
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand};
+use spelld_input::{Entry, Mark};
 use spelld_proto::{
     AddWordsRequest, AddWordsResponse, ListWordsRequest, RemoveWordsRequest, RemoveWordsResponse,
 };
 use spelld_service::limits::MAX_BATCH_WORDS;
-use spelld_service::storable_word;
+use spelld_service::{read_word_rows, storable_word};
 
 use crate::admin::{WordStore, WordStoreArgs};
-use crate::lines::Lines;
 use crate::options::choose_dictionary;
 use crate::output::{Escaped, write_json};
+
+const MAX_INPUT_MIB: usize = 64;
 
 /// Add, remove and list your own words
 #[derive(Subcommand)]
@@ -40,7 +42,7 @@ pub enum Words {
 
 #[derive(Args)]
 pub struct Change {
-    /// Words or phrases [default: one a line on standard input]
+    /// Words or phrases [default: a word list on standard input]
     #[arg(value_name = "WORD")]
     words: Vec<String>,
 
@@ -163,17 +165,23 @@ impl List {
     }
 }
 
-/// Each line of standard input that is not blank.
+/// The words of standard input, which is read as a file of user words is.
 fn read_words() -> Result<Vec<String>> {
-    let (mut input, mut lines) = (Lines::new(io::stdin().lock()), Vec::new());
-    while let Some(group) = input.next_group().context("cannot read a line")? {
-        lines.extend(group);
-    }
-    let filled = (1_usize..).zip(lines).filter(|(_, line)| !line.is_empty());
-    let words = filled.map(|(number, line)| {
-        let is_text = !line.contains(char::REPLACEMENT_CHARACTER);
-        ensure!(is_text, "line {number}: not valid UTF-8");
-        storable_word(&line).with_context(|| format!("line {number}"))
-    });
-    words.collect()
+    let (mut bytes, limit) = (Vec::new(), MAX_INPUT_MIB << 20);
+    let mut input = io::stdin().take(limit as u64 + 1);
+    (input.read_to_end(&mut bytes)).context("cannot read standard input")?;
+    ensure!(
+        bytes.len() <= limit,
+        "standard input is over the limit of {MAX_INPUT_MIB} MiB; serve such a list with --dictionary"
+    );
+    let word = |Entry {
+                    word, mark, line, ..
+                }| {
+        ensure!(
+            mark == Mark::None,
+            "line {line}: this command takes no marks; put the row in a word file, or serve the list with --dictionary"
+        );
+        storable_word(&word).with_context(|| format!("line {line}"))
+    };
+    read_word_rows(&bytes)?.into_iter().map(word).collect()
 }

@@ -66,9 +66,13 @@ impl Edit {
         edit
     }
 
-    /// How many words it changes.
+    /// How many words it changes. The capitals that an added word brings back are that word.
     fn size(&self) -> usize {
-        let is_only_deleted = |word: &&String| !self.written.contains_key(*word);
+        let added = self.written.iter().filter(|(_, mark)| is_accepted(mark));
+        let added: BTreeSet<_> = added.map(|(word, _)| word.to_uppercase()).collect();
+        let is_only_deleted = |word: &&String| {
+            !self.written.contains_key(*word) && !added.contains(&word.to_uppercase())
+        };
         self.written.len() + self.deleted.iter().filter(is_only_deleted).count()
     }
 }

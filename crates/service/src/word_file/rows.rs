@@ -29,7 +29,7 @@ pub fn row(entry: &Entry) -> String {
     }
 }
 
-/// The entries of a whole file, in order, with their words as they are stored.
+/// The entries of a whole file of user words, in order, with their words as they are stored.
 pub fn read(bytes: &[u8]) -> Result<Vec<Entry>, DictionaryError> {
     let (text, _, is_malformed) = UTF_8.decode(bytes);
     if is_malformed || text.contains('\0') {
