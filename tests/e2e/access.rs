@@ -363,3 +363,16 @@ async fn the_admin_listener_serves_nothing_to_browsers() {
         reply.assert_refused(403, 7, &["only gRPC"]);
     }
 }
+
+#[test]
+fn the_flags_that_reach_the_speller_reach_its_admin_socket_too() {
+    let sandbox = sandbox_with_credentials();
+    let daemon = sandbox.serve(&format!("{TLS} --token-file token --state-dir state"));
+    let by_name = daemon.address.to_string().replace("127.0.0.1", "localhost");
+    let flags = format!("--server {by_name} --tls-ca ca.pem --token-file token --state-dir state");
+    assert_eq!(
+        sandbox.succeeds(&format!("words add zorvix {flags}")),
+        "added 1 word\n"
+    );
+    sandbox.succeeds(&format!("reload {flags}"));
+}

@@ -46,7 +46,7 @@ async fn reload_says_what_is_loaded_and_refused_over_an_owner_only_socket() {
 
     assert!(live.daemon.stop(Signal::TERM).success());
     assert_eq!(fs::read_dir(sandbox.path("state")).unwrap().count(), 0);
-    sandbox.fails(&reload, &["cannot connect", "state/admin-"]);
+    sandbox.fails(&reload, &["no admin socket", "--state-dir", "--admin"]);
 }
 
 #[tokio::test]

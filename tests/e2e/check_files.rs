@@ -4,7 +4,7 @@ use serde_json::Value;
 use spelld_service::limits::MAX_TEXT_BYTES;
 
 use crate::filter::{Filter, utf16};
-use crate::harness::assert_mentions;
+use crate::harness::{Sandbox, assert_mentions};
 
 #[test]
 fn positions_count_characters_and_every_kind_of_line_end() {
@@ -81,4 +81,19 @@ fn json_names_the_file_and_a_terminal_gets_no_commands() {
         filter.check("docs", "").1,
         "docs/\\u{1b}.txt:1:5: watr -> water\n"
     );
+}
+
+#[test]
+fn the_metric_chooses_what_check_suggests_and_fix_applies() {
+    let sandbox = Sandbox::new();
+    sandbox.write("list.txt", "garden\ngardnx\n");
+    sandbox.write("text.txt", "gardne");
+    for (metric, best) in [("bag", "garden"), ("hamming", "gardnx")] {
+        let flags = format!("--dictionary own=list.txt --metric {metric} text.txt");
+        let fixed = sandbox.succeeds(&format!("fix --min-confidence 0 {flags}"));
+        assert_eq!(fixed, best);
+        let mut check = sandbox.command(&format!("check --limit 1 {flags}"));
+        let found = String::from_utf8(check.output().unwrap().stdout).unwrap();
+        assert_eq!(found, format!("text.txt:1:1: gardne -> {best}\n"));
+    }
 }

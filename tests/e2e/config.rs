@@ -58,7 +58,10 @@ fn paths_in_a_file_saved_on_windows_are_relative_to_it() {
 fn a_flag_may_require_one_that_the_file_gives() {
     let sandbox = Sandbox::new();
     sandbox.write("spelld.toml", "listen = '127.0.0.1:0'\ntls-key = 'key.pem'");
-    sandbox.fails("serve --config spelld.toml", &["--tls-cert", "required"]);
+    sandbox.fails(
+        "serve --config spelld.toml",
+        &["spelld.toml: tls-key needs tls-cert"],
+    );
     sandbox.fails(
         "serve --tls-cert cert.pem --config spelld.toml",
         &["cannot read", ".pem"],
@@ -80,6 +83,8 @@ fn a_mistake_is_named_with_its_place_and_what_is_allowed() {
         ("plugin-dir = ''", ["plugin-dir", "DIR"]),
         ("dictionary = ['a.txt']", ["dictionary", "NAME=PATH"]),
         ("[dictionary]\nlisten = 'a:1'", ["listen", "move it above"]),
+        ("[dictionary]\nshop = []", ["shop", "no file"]),
+        ("state-dir = '~/x'", ["state-dir", "whole path"]),
         ("\nlisten = a:1", ["line 2", "string"]),
     ] {
         sandbox.write("bad.toml", file);
@@ -125,4 +130,28 @@ fn other_commands_heed_only_the_state_folder() {
         .env("SPELLD_CONFIG", "none.toml");
     assert!(add.output().unwrap().status.success());
     assert_eq!(sandbox.succeeds("words list --state-dir state"), "zorvix\n");
+}
+
+#[test]
+fn other_commands_take_the_state_folder_from_the_file_that_the_variable_names() {
+    let sandbox = Sandbox::new();
+    sandbox.write("etc/spelld.toml", "state-dir = 'state'");
+    let add = |config| {
+        let mut command = sandbox.command("words add zorvix");
+        command.env("SPELLD_CONFIG", config).output().unwrap()
+    };
+    assert!(add("etc/spelld.toml").status.success());
+    assert_eq!(
+        sandbox.succeeds("words list --state-dir etc/state"),
+        "zorvix\n"
+    );
+    let complaint = String::from_utf8(add("none.toml").stderr).unwrap();
+    assert_mentions(&complaint, &["SPELLD_CONFIG", "none.toml"]);
+
+    sandbox.write("other.toml", "listen = '127.0.0.1:0'");
+    serve(
+        &sandbox,
+        "--config other.toml",
+        &[("SPELLD_CONFIG", "none.toml")],
+    );
 }

@@ -1,9 +1,11 @@
 //! Listening, being discovered, and stopping.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Write};
 use std::os::unix::net::UnixListener;
+use std::process::{Command, Stdio};
 
-use rustix::process::Signal;
+use rustix::process::{Pid, Signal, kill_process};
 use spelld_proto::FixStreamRequest;
 use tokio::sync::mpsc;
 use tokio_stream::wrappers::ReceiverStream;
@@ -159,4 +161,41 @@ async fn calls_in_flight_finish_while_new_ones_are_refused() {
     assert_eq!(replies.message().await.unwrap().unwrap().edits.len(), 100);
     assert_eq!(replies.message().await.unwrap(), None);
     assert!(daemon.child.wait().unwrap().success());
+}
+
+#[test]
+fn while_it_loads_sighup_is_outlived_and_sigterm_is_a_clean_stop() {
+    let sandbox = Sandbox::new();
+    let pipe = sandbox.path("pipe");
+    assert!(
+        Command::new("mkfifo")
+            .arg(&pipe)
+            .status()
+            .unwrap()
+            .success()
+    );
+    // The daemon is loading from when it opens the pipe until that is closed.
+    let signalled = |signal| {
+        let mut serve = sandbox.command("serve --listen 127.0.0.1:0 --aliases slow=pipe");
+        let daemon = serve
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        let input = File::create(&pipe).unwrap();
+        kill_process(Pid::from_child(&daemon), signal).unwrap();
+        (daemon, input)
+    };
+
+    let (mut daemon, input) = signalled(Signal::TERM);
+    assert!(daemon.wait().unwrap().success());
+    drop(input);
+
+    let (mut daemon, mut input) = signalled(Signal::HUP);
+    input.write_all(b"robert\tbob\n").unwrap();
+    drop(input);
+    let first_line = BufReader::new(daemon.stdout.take().unwrap()).lines().next();
+    kill_process(Pid::from_child(&daemon), Signal::TERM).unwrap();
+    assert!(daemon.wait().unwrap().success());
+    assert_mentions(&first_line.unwrap().unwrap(), &["listening on"]);
 }

@@ -1,5 +1,6 @@
 //! Sends a request to the admin service, in process or in a daemon.
 
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -20,7 +21,7 @@ use crate::resources::{Plugins, Resources, state_dir};
 /// Where a daemon is, for a command that needs one.
 #[derive(Args)]
 pub struct AdminArgs {
-    /// The address that the daemon printed, after which its admin socket is named
+    /// The daemon's address, after which its admin socket in the state folder is named
     #[arg(long, value_name = "ADDR", default_value = DEFAULT_ADDRESS)]
     server: Address,
 
@@ -38,11 +39,10 @@ pub struct AdminArgs {
 
 impl AdminArgs {
     pub fn reload(&self) -> Result<ReloadResponse> {
-        let address = match &self.admin {
-            Some(address) => address.clone(),
-            None => socket_of(&self.server, self.state_dir.as_deref())?,
+        let daemon = match &self.admin {
+            Some(address) => connect(address, &self.connection)?,
+            None => connect_to_socket(&self.server, self.state_dir.as_deref(), &self.connection)?,
         };
-        let daemon = connect(&address, &self.connection)?;
         daemon.wait(client(&daemon).reload(ReloadRequest {}))
     }
 }
@@ -50,7 +50,7 @@ impl AdminArgs {
 /// Where user words are: in a state folder, unless a daemon is named.
 #[derive(Args)]
 pub struct WordStoreArgs {
-    /// Ask the daemon that printed this address, through its admin socket in the state folder
+    /// Ask the daemon at this address, through its admin socket in the state folder
     #[arg(long, value_name = "ADDR", conflicts_with = "dictionaries")]
     server: Option<Address>,
 
@@ -67,9 +67,10 @@ pub struct WordStoreArgs {
 
 impl WordStoreArgs {
     pub fn open(&self) -> Result<WordStore> {
-        let address = match (&self.admin, &self.server) {
-            (Some(address), _) => address.clone(),
-            (None, Some(server)) => socket_of(server, self.resources.state_dir.as_deref())?,
+        let chosen_state = self.resources.state_dir.as_deref();
+        let daemon = match (&self.admin, &self.server) {
+            (Some(address), _) => connect(address, &self.connection),
+            (None, Some(server)) => connect_to_socket(server, chosen_state, &self.connection),
             (None, None) => {
                 let is_unused = self.connection == ConnectionArgs::default();
                 ensure!(
@@ -79,7 +80,7 @@ impl WordStoreArgs {
                 return Ok(WordStore::InProcess(self.resources.load(Plugins::Skip)?));
             }
         };
-        connect(&address, &self.connection).map(WordStore::Daemon)
+        daemon.map(WordStore::Daemon)
     }
 }
 
@@ -111,9 +112,37 @@ impl WordStore {
     }
 }
 
-/// The default admin socket of the daemon at `server`.
-fn socket_of(server: &Address, chosen_state: Option<&Path>) -> Result<Address> {
-    Ok(admin_socket(&state_dir(chosen_state)?, server)?)
+/// Connects to the default admin socket of the daemon at `server`.
+fn connect_to_socket(
+    server: &Address,
+    chosen_state: Option<&Path>,
+    connection: &ConnectionArgs,
+) -> Result<Daemon> {
+    let folder = state_dir(chosen_state)?;
+    let sockets = bindings_of(server).into_iter();
+    let mut sockets = sockets.filter_map(|bound| admin_socket(&folder, &bound).ok());
+    let socket = sockets.find(|it| matches!(it, Address::Unix(path) if path.exists()));
+    let socket = socket.with_context(|| {
+        format!(
+            "{} has no admin socket of a daemon at {server}; if one runs, give its --state-dir, or its --admin-listen as --admin",
+            folder.display()
+        )
+    })?;
+    // The TLS flags are those of `server`, and a Unix socket needs none.
+    connect(&socket, &connection.without_tls())
+}
+
+/// The addresses that a daemon on this machine may have bound, if it answers at `server`.
+fn bindings_of(server: &Address) -> Vec<Address> {
+    let Address::Tcp(authority) = server else {
+        return vec![server.clone()];
+    };
+    let mut bound = Vec::from_iter(authority.to_socket_addrs().into_iter().flatten());
+    if let Some(local) = bound.iter().find(|it| it.ip().is_loopback()).copied() {
+        let every_interface = [Ipv4Addr::UNSPECIFIED.into(), Ipv6Addr::UNSPECIFIED.into()];
+        bound.extend(every_interface.map(|ip| SocketAddr::new(ip, local.port())));
+    }
+    (bound.iter().map(|it| Address::Tcp(it.to_string()))).collect()
 }
 
 fn connect(address: &Address, connection: &ConnectionArgs) -> Result<Daemon> {

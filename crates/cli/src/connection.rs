@@ -78,6 +78,13 @@ impl ConnectionArgs {
         Ok(Bearer(Some(header)))
     }
 
+    pub fn without_tls(&self) -> Self {
+        Self {
+            token_file: self.token_file.clone(),
+            ..Self::default()
+        }
+    }
+
     fn uses_tls(&self) -> bool {
         self.tls || self.tls_ca.is_some() || self.tls_name.is_some() || self.tls_cert.is_some()
     }

@@ -45,6 +45,29 @@ impl SearchArgs {
     }
 }
 
+/// The flags of a search whose suggestions one metric ranks.
+#[derive(Args)]
+pub struct RankingArgs {
+    /// The metric that ranks suggestions; plugins are opened only when one is named [default: typo]
+    #[arg(long, value_name = METRIC_SYNTAX, value_parser = parse_metric)]
+    pub metric: Option<MetricChoice>,
+
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+impl RankingArgs {
+    /// As [`SearchArgs::into_options`].
+    pub fn into_options(self, loaded: &[DictionarySource]) -> Result<Options> {
+        let metric = self.metric.unwrap_or_default();
+        Ok(Options {
+            metric: metric.name,
+            parameters: metric.parameters,
+            ..self.search.into_options(loaded)?
+        })
+    }
+}
+
 /// The dictionary that `--use` has `chosen`, or else the one that a command `loaded` itself.
 pub fn choose_dictionary(chosen: Option<String>, loaded: &[DictionarySource]) -> Result<String> {
     Ok(match (chosen, loaded) {

@@ -9,8 +9,8 @@ use spelld_proto::{Format, Options};
 use spelld_service::{ExtraWords, WordFile, project_words};
 
 use crate::backend::{Backend, BackendArgs};
-use crate::options::SearchArgs;
-use crate::resources::state_dir;
+use crate::options::RankingArgs;
+use crate::resources::state_dir_if_any;
 use crate::sources::Source;
 
 /// A backend, and what `check` and `fix` send it beside each text.
@@ -25,13 +25,13 @@ pub struct Projects {
 }
 
 impl Projects {
-    pub fn open(args: &BackendArgs, search: SearchArgs) -> Result<Self> {
-        let backend = args.open(&[])?;
-        let options = search.into_options(&args.resources.dictionaries)?;
+    pub fn open(args: &BackendArgs, ranking: RankingArgs) -> Result<Self> {
+        let backend = args.open(ranking.metric.as_slice())?;
+        let options = ranking.into_options(&args.resources.dictionaries)?;
         let state_dir = match backend {
             Backend::InProcess(_) => None,
             // A user with no state folder has no list.
-            Backend::Daemon(_) => state_dir(None).ok(),
+            Backend::Daemon(_) => state_dir_if_any(None)?,
         };
         Ok(Self {
             mine: state_dir.map(|folder| WordFile::of(&folder, &options.dictionary)),

@@ -10,6 +10,8 @@ use spelld_registry::{Config, Registry};
 use spelld_service::{AliasTables, Dictionaries, DictionarySource, Service};
 use spelld_speller::{Dictionary, Layers};
 
+pub const NO_STATE_DIR: &str = "there is no home folder to keep state in; give --state-dir";
+
 #[derive(Args)]
 #[command(next_help_heading = "Dictionaries and plugins")]
 pub struct Resources {
@@ -41,7 +43,7 @@ impl Resources {
     pub fn load(&self, plugins: Plugins) -> Result<Service> {
         let mut dictionaries = Dictionaries::load(&self.dictionaries)?;
         // With no home folder there are no user words, and only adding one fails.
-        if let Ok(folder) = state_dir(self.state_dir.as_deref()) {
+        if let Some(folder) = state_dir_if_any(self.state_dir.as_deref())? {
             dictionaries = dictionaries.with_user_words(&folder);
         }
         let registry = match plugins {
@@ -77,18 +79,21 @@ pub fn registry_config(plugin_dir: Option<PathBuf>, chosen_state: Option<&Path>)
 }
 
 pub fn state_dir(chosen: Option<&Path>) -> Result<PathBuf> {
+    state_dir_if_any(chosen)?.context(NO_STATE_DIR)
+}
+
+pub fn state_dir_if_any(chosen: Option<&Path>) -> Result<Option<PathBuf>> {
     if let Some(chosen) = chosen {
-        return Ok(chosen.to_owned());
+        return Ok(Some(chosen.to_owned()));
     }
-    // Every command heeds this one variable, or it would miss the daemon's words and socket.
-    if let Some(folder) = crate::settings::variable("state-dir") {
-        return Ok(folder.into());
-    }
-    let base = etcetera::choose_base_strategy()
-        .ok()
-        .and_then(|folders| folders.state_dir())
-        .context("there is no home folder to keep state in; give --state-dir")?;
-    Ok(base.join("spelld"))
+    // Every command heeds this one setting, or it would miss the daemon's words and socket.
+    let set = crate::settings::in_environment("state-dir")?;
+    Ok(set.map(PathBuf::from).or_else(usual_state_dir))
+}
+
+pub fn usual_state_dir() -> Option<PathBuf> {
+    let base = etcetera::choose_base_strategy().ok()?.state_dir()?;
+    Some(base.join("spelld"))
 }
 
 pub fn parse_source(text: &str) -> Result<DictionarySource, &'static str> {

@@ -13,7 +13,8 @@ use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, Args, Command};
 
@@ -39,22 +40,62 @@ pub fn complete(
     let serve = serve();
     let settings = settings(&serve);
     let path = given.get_one::<PathBuf>(CONFIG).cloned();
-    let mut in_file = match path.or_else(|| variable(CONFIG).map(PathBuf::from)) {
-        Some(path) => file::read(&path, &settings).with_context(|| path.display().to_string())?,
+    let path = path.or_else(|| variable(CONFIG).map(PathBuf::from));
+    let mut in_file = match &path {
+        Some(path) => file::read(path, &settings)?,
         None => BTreeMap::new(),
     };
+    let mut added = Vec::new();
     for setting in settings {
         if given.value_source(setting.flag.get_id().as_str()) == Some(ValueSource::CommandLine) {
             continue;
         }
-        let values = match variable(setting.key) {
-            Some(text) => setting.in_variable(text)?,
-            None => in_file.remove(setting.key).unwrap_or_default(),
+        let (place, values) = match (variable(setting.key), &path) {
+            (Some(text), _) => (variable_name(setting.key), setting.in_variable(text)?),
+            (None, Some(path)) => (
+                format!("{}: {}", path.display(), setting.key),
+                in_file.remove(setting.key).unwrap_or_default(),
+            ),
+            (None, None) => continue,
         };
-        let flags = values.iter().map(|value| setting.as_flag(value));
-        arguments.splice(2..2, flags);
+        added.extend((values.iter()).map(|value| (place.clone(), setting.as_flag(value))));
+    }
+    arguments.splice(2..2, added.iter().map(|(_, flag)| flag.clone()));
+    // clap would show the usage of flags that nobody typed.
+    let lacking = lacking_keys(&arguments[1..]);
+    for (place, flag) in added {
+        let needed = lacking_keys(&["serve".into(), flag]);
+        if let Some(key) = needed.iter().find(|key| lacking.contains(key)) {
+            bail!("{place} needs {key} to be set too");
+        }
     }
     Ok(arguments)
+}
+
+/// The settings that these arguments of `serve` require, and do not give.
+fn lacking_keys(arguments: &[OsString]) -> Vec<String> {
+    let error = serve().try_get_matches_from(arguments).err();
+    let error = error.filter(|error| error.kind() == ErrorKind::MissingRequiredArgument);
+    let flags = error
+        .as_ref()
+        .and_then(|it| it.get(ContextKind::InvalidArg));
+    let Some(ContextValue::Strings(flags)) = flags else {
+        return Vec::new();
+    };
+    let key = |flag: &String| Some(flag.strip_prefix("--")?.split(' ').next()?.to_owned());
+    flags.iter().filter_map(key).collect()
+}
+
+/// The value that `serve` would take with no flags: its variable's, or else `SPELLD_CONFIG`'s.
+pub fn in_environment(key: &str) -> Result<Option<OsString>> {
+    match (variable(key), variable(CONFIG)) {
+        (None, Some(path)) => {
+            let in_file = file::read(path.as_ref(), &settings(&serve()));
+            let values = in_file.with_context(|| variable_name(CONFIG))?.remove(key);
+            Ok(values.and_then(|mut values| values.pop()))
+        }
+        (value, _) => Ok(value),
+    }
 }
 
 /// The value of a setting's variable. An empty one counts as unset.

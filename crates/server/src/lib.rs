@@ -32,13 +32,14 @@ mod weight;
 mod work;
 
 use std::io;
+use std::panic::resume_unwind;
 use std::sync::Arc;
 
 use futures_util::future::join_all;
 use spelld_proto::admin_service_server::{self, AdminServiceServer};
 use spelld_proto::speller_service_server;
 use spelld_service::Service;
-use tokio::signal::unix::{SignalKind, signal};
+use tokio::signal::unix::{Signal, SignalKind, signal};
 use tonic::service::Routes;
 use tonic_health::ServingStatus;
 
@@ -120,18 +121,34 @@ impl ServeError {
     }
 }
 
-/// Serves until SIGTERM or SIGINT, and reloads plugins when they change or on SIGHUP. Once calls
-/// can be answered, `on_ready` gets the bound address.
-pub fn serve(
-    service: Service,
-    config: Config,
+/// Serves what `load` gives until SIGTERM or SIGINT, and reloads on SIGHUP. Once calls can be
+/// answered, `on_ready` gets the bound address.
+///
+/// The signals are taken first, since loading can be long: a stop ends it, and a SIGHUP waits for it.
+pub fn serve<E: From<ServeError> + Send + 'static>(
+    load: impl FnOnce() -> Result<(Service, Config), E> + Send + 'static,
     on_ready: impl FnOnce(&Address),
-) -> Result<(), ServeError> {
+) -> Result<(), E> {
     capacity::allow_many_files();
-    service.watch();
-    service.warm();
     let runtime = tokio::runtime::Runtime::new().map_err(ServeError::Start)?;
-    let outcome = runtime.block_on(run(Arc::new(service), config, on_ready));
+    let outcome = runtime.block_on(async {
+        let mut signals = StopSignals::new().map_err(ServeError::Start)?;
+        let hangup = signal(SignalKind::hangup()).map_err(ServeError::Start)?;
+        let loading = tokio::task::spawn_blocking(|| {
+            load().inspect(|(service, _)| {
+                service.watch();
+                service.warm();
+            })
+        });
+        let (service, config) = tokio::select! {
+            loaded = loading => loaded.unwrap_or_else(|error| resume_unwind(error.into_panic()))?,
+            () = signals.next() => {
+                tracing::info!("stopping");
+                return Ok(());
+            }
+        };
+        Ok(run(Arc::new(service), config, signals, hangup, on_ready).await?)
+    });
     // Work that outlived the drain has no client left, and must not hold up the exit.
     runtime.shutdown_background();
     outcome
@@ -140,11 +157,11 @@ pub fn serve(
 async fn run(
     service: Arc<Service>,
     config: Config,
+    mut signals: StopSignals,
+    hangup: Signal,
     on_ready: impl FnOnce(&Address),
 ) -> Result<(), ServeError> {
-    let mut signals = StopSignals::new().map_err(ServeError::Start)?;
     let admin = Admin(Arc::clone(&service));
-    let hangup = signal(SignalKind::hangup()).map_err(ServeError::Start)?;
     tokio::spawn(admin.clone().reload_on(hangup));
 
     let (routes, health) =

@@ -13,7 +13,7 @@ use spelld_service::ExtraWords;
 
 use crate::backend::BackendArgs;
 use crate::formats::FormatName;
-use crate::options::SearchArgs;
+use crate::options::RankingArgs;
 use crate::output::{Escaped, complain, write_json, write_suggestions};
 use crate::projects::Projects;
 use crate::sources::{self, Source, Troubles};
@@ -50,7 +50,7 @@ pub struct Check {
     json: bool,
 
     #[command(flatten)]
-    search: SearchArgs,
+    ranking: RankingArgs,
 
     #[command(flatten)]
     backend: BackendArgs,
@@ -59,7 +59,7 @@ pub struct Check {
 impl Check {
     pub fn run(self) -> Result<ExitCode> {
         let run = Run {
-            projects: Projects::open(&self.backend, self.search)?,
+            projects: Projects::open(&self.backend, self.ranking)?,
             format: self.format,
             real_words: self.real_words,
             list: self.list,

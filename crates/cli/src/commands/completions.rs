@@ -12,6 +12,7 @@ use crate::Cli;
 /// Print a script that completes spelld's commands and flags in a shell
 #[derive(Args)]
 #[command(after_help = "Examples:
+  mkdir -p ~/.local/share/bash-completion/completions ~/.config/fish/completions
   spelld completions bash > ~/.local/share/bash-completion/completions/spelld
   spelld completions fish > ~/.config/fish/completions/spelld.fish")]
 pub struct Completions {

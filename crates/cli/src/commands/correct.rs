@@ -5,14 +5,14 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use spelld_proto::{CorrectBatchRequest, CorrectResult, MetricChoice, Options};
+use spelld_proto::{CorrectBatchRequest, CorrectResult, Options};
 use spelld_service::ServiceError;
 use spelld_service::limits::MAX_BATCH_WORDS;
 
 use crate::TROUBLE;
 use crate::backend::{Backend, BackendArgs};
 use crate::lines::Lines;
-use crate::options::{METRIC_SYNTAX, SearchArgs, parse_metric};
+use crate::options::RankingArgs;
 use crate::output::{Escaped, complain, write_json, write_suggestions};
 
 const BUFFER_BYTES: usize = 64 << 10;
@@ -28,12 +28,8 @@ pub struct Correct {
     #[arg(value_name = "WORD")]
     words: Vec<String>,
 
-    /// The metric that ranks suggestions; plugins are opened only when one is named [default: typo]
-    #[arg(long, value_name = METRIC_SYNTAX, value_parser = parse_metric)]
-    metric: Option<MetricChoice>,
-
     #[command(flatten)]
-    search: SearchArgs,
+    ranking: RankingArgs,
 
     /// Suggest for known words too
     #[arg(long)]
@@ -53,17 +49,14 @@ pub struct Correct {
 
 impl Correct {
     pub fn run(self) -> Result<ExitCode> {
-        let backend = self.backend.open(self.metric.as_slice())?;
+        let backend = self.backend.open(self.ranking.metric.as_slice())?;
         let loaded = &self.backend.resources.dictionaries;
-        let metric = self.metric.unwrap_or_default();
         let from_stdin = self.words.is_empty();
         let mut run = Run {
             backend,
             options: Options {
-                metric: metric.name,
-                parameters: metric.parameters,
                 suggest_for_known: self.suggest_for_known,
-                ..self.search.into_options(loaded)?
+                ..self.ranking.into_options(loaded)?
             },
             json: self.json,
             confidence: self.confidence,

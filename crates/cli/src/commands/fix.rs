@@ -18,7 +18,7 @@ use spelld_service::ExtraWords;
 
 use crate::backend::BackendArgs;
 use crate::formats::FormatName;
-use crate::options::SearchArgs;
+use crate::options::RankingArgs;
 use crate::output::complain;
 use crate::projects::Projects;
 use crate::reader_left;
@@ -41,7 +41,7 @@ pub struct Fix {
     #[arg(long)]
     format: Option<FormatName>,
 
-    /// The confidence that an edit needs, 0 to 1; 0 applies every first suggestion [default: cautious]
+    /// The confidence that an edit needs, 0 to 1; 0 applies every first suggestion [default: 0.9]
     #[arg(long, value_name = "P")]
     min_confidence: Option<f64>,
 
@@ -70,7 +70,7 @@ pub struct Fix {
     jsonl: Option<String>,
 
     #[command(flatten)]
-    search: SearchArgs,
+    ranking: RankingArgs,
 
     #[command(flatten)]
     backend: BackendArgs,
@@ -100,7 +100,7 @@ impl Fix {
             );
         }
         let run = Run {
-            projects: Projects::open(&self.backend, self.search)?,
+            projects: Projects::open(&self.backend, self.ranking)?,
             min_confidence: self.min_confidence,
             real_words: self.real_words,
             format: self.format,

@@ -10,7 +10,7 @@ use spelld_proto::{CheckRequest, CheckResponse};
 
 use crate::backend::{Backend, BackendArgs};
 use crate::formats::FormatName;
-use crate::options::SearchArgs;
+use crate::options::RankingArgs;
 use crate::resources::state_dir;
 
 /// Check spelling in an editor, as a language server on standard input and output
@@ -34,7 +34,7 @@ pub struct Lsp {
     _stdio: bool,
 
     #[command(flatten)]
-    search: SearchArgs,
+    ranking: RankingArgs,
 
     #[command(flatten)]
     backend: BackendArgs,
@@ -43,14 +43,14 @@ pub struct Lsp {
 impl Lsp {
     pub fn run(self) -> Result<ExitCode> {
         let resources = &self.backend.resources;
+        let backend = Arc::new(self.backend.open_lazily(self.ranking.metric.as_slice())?);
         let settings = Settings {
-            options: self.search.into_options(&resources.dictionaries)?,
+            options: self.ranking.into_options(&resources.dictionaries)?,
             real_words: self.real_words,
             severity: self.severity,
             state_dir: state_dir(resources.state_dir.as_deref())?,
             format_of: |path| FormatName::of(path).map(Into::into),
         };
-        let backend = Arc::new(self.backend.open_lazily(&[])?);
         if let Backend::InProcess(service) = &*backend {
             service.watch();
         }

@@ -8,11 +8,12 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::Args;
 use spelld_server::{Address, AdminListen, Config};
+use spelld_service::Service;
 
-use crate::resources::{Plugins, Resources, state_dir};
+use crate::resources::{NO_STATE_DIR, Plugins, Resources, usual_state_dir};
 use crate::{TROUBLE, settings};
 use access::AccessArgs;
 use limits::LimitArgs;
@@ -69,7 +70,11 @@ impl Serve {
     pub fn run(self) -> Result<ExitCode> {
         let logs = self.logs;
         logs.start();
-        match self.serve() {
+        let announce = |address: &Address| {
+            // A daemon whose output nobody reads still serves.
+            let _ = writeln!(io::stdout(), "listening on {address}");
+        };
+        match spelld_server::serve(|| self.load(), announce) {
             Ok(()) => Ok(ExitCode::SUCCESS),
             // Whatever reads the log expects JSON on its last line too.
             Err(error) if logs.is_json() => {
@@ -80,20 +85,24 @@ impl Serve {
         }
     }
 
-    fn serve(self) -> Result<()> {
+    fn load(mut self) -> Result<(Service, Config)> {
         if let Some(path) = &self.config {
             tracing::info!(path = &*path.to_string_lossy(), "read the settings");
         }
         for variable in settings::stray_variables() {
             tracing::warn!(variable, "ignored a variable that is no setting");
         }
+        // The settings are already among the flags, and --config overrides SPELLD_CONFIG.
+        let folder = self.resources.state_dir.take().or_else(usual_state_dir);
+        let folder = folder.context(NO_STATE_DIR)?;
+        self.resources.state_dir = Some(folder.clone());
         let service = self.resources.load(Plugins::Open)?;
         service.open_dictionaries()?;
         for dictionary in service.list_dictionaries().dictionaries {
             let (name, words) = (dictionary.name, dictionary.words);
             tracing::info!(name, words, "loaded a dictionary");
         }
-        let admin = self.admin()?;
+        let admin = self.admin(folder);
         let (security, browsers) = self.access.into_parts();
         let config = Config {
             listen: self.listen,
@@ -104,24 +113,19 @@ impl Serve {
             browsers,
             limits: self.limits.into(),
         };
-        spelld_server::serve(service, config, |address| {
-            // A daemon whose output nobody reads still serves.
-            let _ = writeln!(io::stdout(), "listening on {address}");
-        })?;
-        Ok(())
+        Ok((service, config))
     }
 
-    fn admin(&self) -> Result<AdminListen> {
+    fn admin(&self, state_dir: PathBuf) -> AdminListen {
         if let Some(address) = &self.admin_listen {
-            return Ok(AdminListen::At(address.clone()));
+            return AdminListen::At(address.clone());
         }
-        let folder = state_dir(self.resources.state_dir.as_deref())?;
-        Ok(match spelld_registry::prepare_state_dir(&folder) {
-            Ok(()) => AdminListen::InFolder(folder),
+        match spelld_registry::prepare_state_dir(&state_dir) {
+            Ok(()) => AdminListen::InFolder(state_dir),
             Err(error) => {
                 tracing::warn!(%error, "no admin service; give --admin-listen");
                 AdminListen::Nowhere
             }
-        })
+        }
     }
 }

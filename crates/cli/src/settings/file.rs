@@ -6,7 +6,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use spelld_input::Passage;
 use spelld_server::Address;
 use spelld_speller::Layers;
@@ -19,6 +19,10 @@ const NAMED_PATH: &str = "NAME=PATH";
 
 /// The values of each key. All are checked, even those that a flag or variable overrides.
 pub fn read(path: &Path, settings: &[Setting]) -> Result<BTreeMap<String, Vec<OsString>>> {
+    values_in(path, settings).with_context(|| path.display().to_string())
+}
+
+fn values_in(path: &Path, settings: &[Setting]) -> Result<BTreeMap<String, Vec<OsString>>> {
     let bytes = fs::read(path).context("cannot read the settings")?;
     let text = Passage::document(&bytes)?.into_text();
     let table = text.parse::<Table>().map_err(|error| {
@@ -47,7 +51,7 @@ impl Setting<'_> {
         };
         let values = texts.iter().map(|text| {
             self.check(text.as_ref())?;
-            Ok(self.relative_to(folder, text))
+            self.relative_to(folder, text)
         });
         values.collect()
     }
@@ -61,6 +65,7 @@ impl Setting<'_> {
                 bail!("{name:?} is a setting; move it above [{}]", self.key);
             }
             let paths = self.texts(paths).context(name.clone())?;
+            ensure!(!paths.is_empty(), "{name}: the list names no file");
             texts.extend(paths.iter().map(|path| format!("{name}={path}")));
         }
         Ok(texts)
@@ -97,11 +102,15 @@ impl Setting<'_> {
     }
 
     /// The name of a flag's value says whether it holds a path.
-    fn relative_to(&self, folder: &Path, text: &str) -> OsString {
+    fn relative_to(&self, folder: &Path, text: &str) -> Result<OsString> {
         let moved = |lead: &str, path: &Path| {
+            ensure!(
+                !path.starts_with("~"),
+                "only a shell expands ~; write the whole path"
+            );
             let mut value = OsString::from(lead);
             value.push(folder.join(path));
-            value
+            Ok(value)
         };
         match self.value_name() {
             "FILE" | "DIR" => moved("", text.as_ref()),
@@ -113,7 +122,7 @@ impl Setting<'_> {
             {
                 moved(&format!("{}=", source.name), &source.path)
             }
-            _ => text.into(),
+            _ => Ok(text.into()),
         }
     }
 }

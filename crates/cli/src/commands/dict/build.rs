@@ -13,7 +13,7 @@ use super::words::Words;
 use crate::output::{Escaped, Stages};
 use crate::target::Target;
 
-/// Compile word lists, raw text or a Hunspell dictionary into a file that opens at once
+/// Compile word lists, raw text or a Hunspell dictionary into one file that loads faster
 #[derive(Args)]
 #[command(after_help = "Examples:
   spelld dict build products.txt --output products.dict
