@@ -3,8 +3,10 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
+import sys
 import tarfile
 import tempfile
 from pathlib import Path
@@ -12,17 +14,24 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 RUST_PLUGINS = ["damerau-levenshtein", "jaro-winkler", "keyboard"]
-COPIED = {
-    "README.md": "README.md",
-    "CHANGELOG.md": "CHANGELOG.md",
-    "docs": "docs",
-    "proto": "proto",
-    "crates/plugin/include": "include",
-    "LICENSE-MIT": "LICENSE-MIT",
-    "LICENSE-APACHE": "LICENSE-APACHE",
-    "dictionaries/en/NOTICE": "licenses/english-dictionary/NOTICE",
-    "dictionaries/aliases/NOTICE": "licenses/nicknames/NOTICE",
-}
+# Each keeps its path, so that the docs' links lead to it.
+COPIED = [
+    "README.md",
+    "CHANGELOG.md",
+    "LICENSE-MIT",
+    "LICENSE-APACHE",
+    "docs",
+    "examples",
+    "proto",
+    "crates/plugin/include",
+    "dictionaries/aliases/NOTICE",
+    "dictionaries/code",
+    "dictionaries/en/NOTICE",
+    "dictionaries/en/README.md",
+    "plugins/keyboard/src",
+    "plugins/ocr",
+    "tests/clients/browser/grpc-web-client.js",
+]
 LICENCE_FILES = ("licen", "copying", "copyright", "notice", "unlicense")
 
 
@@ -67,6 +76,16 @@ def add_licences(packages: list[dict[str, Any]], folder: Path) -> None:
     (folder / "INDEX.tsv").write_text("".join(index), "utf-8")
 
 
+def dead_links(folder: Path) -> list[str]:
+    """The relative links in the folder's Markdown that lead to nothing."""
+    return [
+        f"{page.relative_to(folder)}: {link}"
+        for page in sorted(folder.rglob("*.md"))
+        for link in re.findall(r"\]\(([^):#]+)[)#]", page.read_text("utf-8"))
+        if not (page.parent / link).exists()
+    ]
+
+
 def without_owner(member: tarfile.TarInfo) -> tarfile.TarInfo:
     member.uid = member.gid = 0
     member.uname = member.gname = ""
@@ -84,9 +103,12 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary) / name
         add_programs(target / "release", folder)
+        for path in COPIED:
+            copy(ROOT / path, folder / path)
+        if dead := dead_links(folder):
+            sys.exit("\n".join(["these links lead outside the archive:", *dead]))
+        # After that check: others' licence files link to what is theirs.
         add_licences(packages, folder / "licenses/crates")
-        for source, place in COPIED.items():
-            copy(ROOT / source, folder / place)
         with tarfile.open(archive, "w:gz") as file:
             file.add(folder, name, filter=without_owner)
     print(archive)

@@ -2,14 +2,11 @@
 FROM rust:1.95-bookworm AS build
 WORKDIR /src
 COPY . .
-RUN cargo build --release --locked
+RUN mkdir /opt/spelld && tar -xzf "$(release/archive.py)" -C /opt/spelld --strip-components=1
 
 FROM debian:bookworm-slim
-# The daemon loads the stock plugins that lie beside it.
-COPY --from=build /src/target/release/spelld /src/target/release/libspelld_metric_*.so /opt/spelld/
-COPY LICENSE-APACHE LICENSE-MIT /opt/spelld/licences/
-COPY dictionaries/en/NOTICE /opt/spelld/licences/NOTICE-en
-COPY dictionaries/aliases/NOTICE /opt/spelld/licences/NOTICE-aliases
+# The binary, the stock plugins beside it, and the licences of all that they hold.
+COPY --from=build /opt/spelld /opt/spelld
 RUN install -d -m 700 -o 10001 -g 10001 /var/lib/spelld
 ENV PATH=/opt/spelld:$PATH
 USER 10001:10001

@@ -1,4 +1,4 @@
-# Needs the two Secrets and the ConfigMap that docs/deployment.md makes.
+# Needs Kubernetes 1.30 or later, and the two Secrets and the ConfigMap that docs/deployment.md makes.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
