@@ -25,6 +25,7 @@ def run(example, *arguments, stdin=""):
         capture_output=True,
         timeout=PATIENCE,
         check=False,
+        errors="surrogateescape",
         **AS_A_USER,
     )
 
@@ -56,6 +57,12 @@ def test_a_stream_goes_on_after_a_bad_record(spelld):
     assert result.returncode == 1
     assert result.stderr.startswith("line 1: ")
     assert result.stdout == too_long + "we receive it\n"
+
+
+def test_a_stream_passes_on_a_line_that_is_not_utf8(spelld):
+    result = run("stream.py", spelld.address, stdin="caf\udce9\nwe recieve it\n")
+    assert (result.returncode, result.stderr) == (1, "line 1: not valid UTF-8\n")
+    assert result.stdout == "caf\udce9\nwe receive it\n"
 
 
 @pytest.mark.parametrize("stopped", [0, 1])
