@@ -258,7 +258,7 @@ fn the_first_format_of_the_file_still_opens() {
     );
     assert_eq!(
         sandbox.succeeds("words list --state-dir state"),
-        "10,000 Maniacs\nC#\nTidewatch Pro\nquembal\nthe \"Big\" one\nzorvix\n"
+        "\"10,000 Maniacs\"\n\"C#\"\nTidewatch Pro\nquembal\n\"the \"\"Big\"\" one\"\nzorvix\n"
     );
     let hidden = sandbox.succeeds("words list --hidden --state-dir state");
     assert_eq!(hidden, "a,b\nutilize\nwhilst\n");

@@ -188,7 +188,10 @@ fn standard_input_gives_the_words_that_a_word_file_would_or_none() {
         assert!(add(rows.as_bytes()).status.success());
         sandbox.write("state/words/en.txt", rows);
         for list in ["words list", "words list --state-dir state"] {
-            assert_eq!(sandbox.succeeds(list), "#tag\nC#\nWindows 10\nriver\n");
+            assert_eq!(
+                sandbox.succeeds(list),
+                "\"#tag\"\n\"C#\"\nWindows 10\nriver\n"
+            );
         }
     }
 }

@@ -33,7 +33,9 @@ pub use list::{Reloads, describe};
 use snapshot::Snapshot;
 pub use spelld_text::KeepGoing;
 pub use stream::StreamState;
-pub use word_file::{WordError, WordFile, WordFileError, read_word_rows, storable_word};
+pub use word_file::{
+    WordError, WordFile, WordFileError, listed_word, read_word_rows, storable_word,
+};
 
 /// The metric of a correction that names none.
 const DEFAULT_CORRECTING_METRIC: &str = spelld_speller::typo::NAME;

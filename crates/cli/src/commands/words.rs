@@ -10,7 +10,7 @@ use spelld_proto::{
     AddWordsRequest, AddWordsResponse, ListWordsRequest, RemoveWordsRequest, RemoveWordsResponse,
 };
 use spelld_service::limits::MAX_BATCH_WORDS;
-use spelld_service::{read_word_rows, storable_word};
+use spelld_service::{listed_word, read_word_rows, storable_word};
 
 use crate::admin::{WordStore, WordStoreArgs};
 use crate::options::choose_dictionary;
@@ -159,7 +159,9 @@ impl List {
             } else {
                 listed.words
             };
-            (words.iter()).try_for_each(|word| writeln!(out, "{}", Escaped(word)))?;
+            for word in words {
+                writeln!(out, "{}", Escaped(&listed_word(word)))?;
+            }
         }
         Ok(out.flush()?)
     }

@@ -25,8 +25,18 @@ pub fn row(entry: &Entry) -> String {
     if word.split(' ').all(is_ordinary) && needs_no_quotes(word) {
         format!("{word}{mark}")
     } else {
-        format!("\"{}\"{mark}", word.replace('"', "\"\""))
+        quoted(word) + mark
     }
+}
+
+/// A word as it is listed: in quotes only if it would otherwise be read back as something else.
+pub fn listed(word: String) -> String {
+    let is_plain = needs_no_quotes(&word);
+    if is_plain { word } else { quoted(&word) }
+}
+
+fn quoted(word: &str) -> String {
+    format!("\"{}\"", word.replace('"', "\"\""))
 }
 
 /// The entries of a whole file of user words, in order, with their words as they are stored.
@@ -189,7 +199,12 @@ mod tests {
         )) {
             let entries = entries(words);
             let (_, text) = continuation(b"", &entries);
-            prop_assert_eq!(read(text.as_bytes()).unwrap(), entries);
+            prop_assert_eq!(&read(text.as_bytes()).unwrap(), &entries);
+
+            let words = |entries: Vec<Entry>| Vec::from_iter(entries.into_iter().map(|it| it.word));
+            let words_before = words(entries);
+            let text: String = words_before.iter().map(|it| listed(it.clone()) + "\n").collect();
+            prop_assert_eq!(words(read(text.as_bytes()).unwrap()), words_before);
         }
 
         #[test]
