@@ -261,7 +261,7 @@ fn the_first_format_of_the_file_still_opens() {
         "\"10,000 Maniacs\"\n\"C#\"\nTidewatch Pro\nquembal\n\"the \"\"Big\"\" one\"\nzorvix\n"
     );
     let hidden = sandbox.succeeds("words list --hidden --state-dir state");
-    assert_eq!(hidden, "a,b\nutilize\nwhilst\n");
+    assert_eq!(hidden, "\"a,b\"\nutilize\nwhilst\n");
     let corrected = sandbox.succeeds("correct --limit 1 utilize --state-dir state");
     assert_eq!(corrected, "utilize -> use\n");
 }
