@@ -1,5 +1,7 @@
 //! The keys of one length, sliced: for each position and symbol, which keys have it there.
 
+use std::mem::take;
+
 use crate::MAX_BOUND;
 use crate::alphabet::{Alphabet, SYMBOLS};
 use crate::columns::Strings;
@@ -33,18 +35,26 @@ impl Bitmaps {
         // Room that is never written takes no memory, while growing would leave copies behind.
         let mut blocks = Vec::with_capacity((1 + length * alphabet.size()) * width);
         blocks.resize(width, Block::default());
-        for (n, &id) in ids.iter().enumerate() {
-            let (block, lane) = (n / BLOCK_KEYS, n % BLOCK_KEYS / 64);
-            let symbols = || keys.get(id).chars().map(|c| alphabet.symbol(c));
-            // The empty key is foreign to no query.
-            initials[block].0[lane] |= symbols().next().map_or(u64::MAX, |first| 1 << first);
-            for (at_position, symbol) in starts[MARGIN..].iter_mut().zip(symbols()) {
-                let start = &mut at_position[usize::from(symbol)];
-                if *start == 0 {
-                    *start = blocks.len() as u32;
-                    blocks.resize(blocks.len() + width, Block::default());
+        // A lane's bits are gathered here first, as each bitmap lies in another part of memory.
+        let mut bits = vec![[0; SYMBOLS]; length];
+        for (n, ids) in ids.chunks(u64::BITS as usize).enumerate() {
+            let (block, lane) = (n / BLOCK_LANES, n % BLOCK_LANES);
+            keys.fetch(ids.iter().copied());
+            for (bit, &id) in ids.iter().enumerate() {
+                for (by_symbol, c) in bits.iter_mut().zip(keys.get(id).chars()) {
+                    by_symbol[usize::from(alphabet.symbol(c)) % SYMBOLS] |= 1 << bit;
                 }
-                blocks[*start as usize + block].0[lane] |= 1 << (n % 64);
+            }
+            // The empty key is foreign to no query.
+            initials[block].0[lane] = bits.first().map_or(u64::MAX, present);
+            for (starts, by_symbol) in starts[MARGIN..].iter_mut().zip(&mut bits) {
+                for symbol in set_bits(present(by_symbol)) {
+                    if starts[symbol] == 0 {
+                        starts[symbol] = blocks.len() as u32;
+                        blocks.resize(blocks.len() + width, Block::default());
+                    }
+                    blocks[starts[symbol] as usize + block].0[lane] = take(&mut by_symbol[symbol]);
+                }
             }
         }
         Self {
@@ -53,4 +63,22 @@ impl Bitmaps {
             initials,
         }
     }
+}
+
+/// The set of the symbols that any key has.
+fn present(keys_by_symbol: &[u64; SYMBOLS]) -> u64 {
+    let symbols = keys_by_symbol.iter().enumerate();
+    symbols.fold(0, |set, (symbol, &keys)| {
+        set | u64::from(keys != 0) << symbol
+    })
+}
+
+/// The positions of the set bits, lowest first.
+#[inline(always)]
+pub fn set_bits(mut set: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (set != 0).then(|| set.trailing_zeros() as usize)?;
+        set &= set - 1;
+        Some(lowest)
+    })
 }

@@ -8,7 +8,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u64x8};
 
 use crate::Match;
-use crate::bitmaps::Bitmaps;
+use crate::bitmaps::{Bitmaps, set_bits};
 use crate::sliced::{LONG_QUERY, States, any, load};
 
 /// The sieve reads this many characters more than can go unmatched.
@@ -103,7 +103,7 @@ fn scan<S: Simd, V: SimdInt<S, Element = u64>, const K: usize, const D: isize>(
         if query.len() >= LONG_QUERY {
             near = sift::<S, V, K, D, false>(simd, bitmaps, first, near, &query[..sieve]);
         }
-        for vector in bits(near).map(|at| first + at) {
+        for vector in set_bits(near).map(|at| first + at) {
             let states = States::<V, K, D>::run::<S, false>(simd, bitmaps, vector, query);
             collect(
                 &states.accepted::<S, false>(simd)[..=K],
@@ -117,7 +117,7 @@ fn scan<S: Simd, V: SimdInt<S, Element = u64>, const K: usize, const D: isize>(
         if sieve + 1 < query.len() {
             foreign = sift::<S, V, K, D, true>(simd, bitmaps, first, foreign, &query[..sieve]);
         }
-        for vector in bits(foreign).map(|at| first + at) {
+        for vector in set_bits(foreign).map(|at| first + at) {
             let states = States::<V, K, D>::run::<S, true>(simd, bitmaps, vector, query);
             collect(
                 &states.accepted::<S, true>(simd)[..=K],
@@ -143,7 +143,7 @@ fn sift<
     mut vectors: u64,
     start: &[u8],
 ) -> u64 {
-    for at in bits(vectors) {
+    for at in set_bits(vectors) {
         let states = States::<V, K, D>::run::<S, FOREIGN>(simd, bitmaps, first + at, start);
         vectors ^= u64::from(!any(states.alive)) << at;
     }
@@ -160,8 +160,8 @@ fn collect<S: Simd, V: SimdInt<S, Element = u64>>(
     let Some((all, nearer)) = within.split_last() else {
         return;
     };
-    for lane in bits((!all.simd_eq(0)).to_bitmask()).map(|lane| lane % V::LEN) {
-        for bit in bits(all[lane]) {
+    for lane in set_bits((!all.simd_eq(0)).to_bitmask()).map(|lane| lane % V::LEN) {
+        for bit in set_bits(all[lane]) {
             // The last vector's padding has no id.
             let Some(&id) = ids.get(lane * 64 + bit) else {
                 return;
@@ -173,14 +173,4 @@ fn collect<S: Simd, V: SimdInt<S, Element = u64>>(
             found.push(Match { id, distance });
         }
     }
-}
-
-/// The positions of the set bits, lowest first.
-#[inline(always)]
-fn bits(mut set: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (set != 0).then(|| set.trailing_zeros() as usize)?;
-        set &= set - 1;
-        Some(lowest)
-    })
 }
