@@ -20,7 +20,10 @@ fn main() {
     let dictionary = speller.dictionary();
     let peer = Peer::new(dictionary);
     let words: Vec<String> = dictionary.index().keys().iter().map(Into::into).collect();
-    for (kind, whole) in [("words", words), ("misspellings", common::misspellings())] {
+    for (kind, whole) in [
+        ("words", words),
+        ("misspellings", common::misspellings::read()),
+    ] {
         let title = format!("Built-in English, five best for prefixes of {kind}");
         common::print_heading(&title, "fst");
         for length in 1..=10 {

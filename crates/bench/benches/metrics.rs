@@ -24,7 +24,7 @@ type Job<'a> = (&'a str, Vec<Candidate<'a>>);
 fn main() {
     common::start("metrics");
     let metrics = common::plugins();
-    let mut typed = common::misspellings();
+    let mut typed = common::misspellings::read();
     typed.retain(|word| word.is_ascii());
 
     let english = Dictionary::english();

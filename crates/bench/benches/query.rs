@@ -30,7 +30,7 @@ fn main() {
     speller.dictionary().warm();
     let checker = Checker::new(speller, Format::Query);
     let peer = symspell::load(&symspell::word_list("82_765"), 2);
-    let queries: Vec<String> = (common::misspellings().iter())
+    let queries: Vec<String> = (common::misspellings::read().iter())
         .zip(FRAMES.iter().cycle())
         .map(|(word, frame)| frame.replace('_', word))
         .collect();

@@ -26,7 +26,7 @@ fn main() {
     {
         return open_and_report(who, file.as_ref());
     }
-    let typed = common::misspellings();
+    let typed = common::misspellings::read();
     let metrics = common::plugins();
     for size in ["82_765", "500_000"] {
         let list = already_folded(&symspell::word_list(size));

@@ -1,6 +1,6 @@
 //! What the benchmarks share: the peers' fastest build, inputs, plugins and timing.
 
-mod misspellings;
+pub mod misspellings;
 
 use std::env;
 use std::hint::black_box;
@@ -10,8 +10,6 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use spelld_registry::{Config, Metrics, Registry};
-
-pub use misspellings::read as misspellings;
 
 /// The allocator of the `spelld` binary, for the peers too, but with the huge pages that suit them.
 #[global_allocator]
