@@ -23,6 +23,16 @@ impl<'a> Hit<'a> {
             Candidate::new(self.candidate.text(), edits, self.candidate.log_frequency());
     }
 
+    /// Within a layer this compares ids, which is faster than reading both keys.
+    #[inline]
+    pub fn has_key_of(&self, other: &Self) -> bool {
+        if std::ptr::eq(self.layer, other.layer) && self.compound.or(other.compound).is_none() {
+            self.id == other.id
+        } else {
+            self.candidate.text() == other.candidate.text()
+        }
+    }
+
     /// The case of the spelling with the fewest capitals.
     pub fn plainest_case(&self) -> Case {
         let key = self.candidate.text();

@@ -50,12 +50,12 @@ impl<'a> Choice<'a> {
     }
 
     pub fn is_same(&self, other: &Self) -> bool {
-        let (first, other_first) = (self.hit.candidate.text(), other.hit.candidate.text());
         // Two splits of one word differ in their first part. A split may also be a listed phrase.
         if self.second.is_some() == other.second.is_some() {
-            first == other_first
+            self.hit.has_key_of(&other.hit)
         } else {
-            (first.contains(' ') || other_first.contains(' ')) && self.key() == other.key()
+            let is_phrase = |choice: &Self| choice.hit.candidate.text().contains(' ');
+            (is_phrase(self) || is_phrase(other)) && self.key() == other.key()
         }
     }
 
