@@ -21,8 +21,8 @@ const SHORTEST_PART: usize = 4;
 const RAREST_SCRIPT: usize = 50;
 /// This many sampled keys settle it, so that the usual script needs no whole sample.
 const ENOUGH_KEYS: usize = 6;
-/// How many known words are remembered. A few thousand make up most of any text.
-const REMEMBERED: usize = 1 << 14;
+/// The most slots for known words. Far more than a text has words, so that few push another out.
+const REMEMBERED: usize = 1 << 17;
 
 /// What a token turned out to be.
 #[derive(Clone, Debug, PartialEq, Eq)]
