@@ -103,6 +103,19 @@ fn a_quick_fix_is_for_the_text_as_it_stands() {
 }
 
 #[test]
+fn the_metric_chooses_the_first_quick_fix() {
+    let sandbox = Sandbox::new();
+    sandbox.write("list.txt", "garden\ngardnx\n");
+    for (metric, best) in [("bag", "garden"), ("hamming", "gardnx")] {
+        let flags = format!("--dictionary own=list.txt --metric {metric}");
+        let mut editor = editor(&sandbox, &flags);
+        editor.open(NOTE, "plaintext", "gardne");
+        let offered = actions(&mut editor, NOTE, [0, 0, 0, 0]);
+        assert_eq!(offered[0]["edit"]["changes"][NOTE][0]["newText"], best);
+    }
+}
+
+#[test]
 fn a_burst_of_edits_is_coalesced_and_no_result_is_for_another_text() {
     const LAST: i32 = 200;
     let sandbox = Sandbox::new();
