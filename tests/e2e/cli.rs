@@ -115,6 +115,16 @@ fn a_long_input_keeps_its_order_across_batches() {
 }
 
 #[test]
+fn a_long_input_may_have_more_suggestions_than_one_reply() {
+    let sandbox = Sandbox::new();
+    let letters: String = ('一'..).take(1000).flat_map(|c| [c, '\n']).collect();
+    sandbox.write("words.txt", letters);
+    let correct = "correct --dictionary zh=words.txt --metric hamming --limit 1000";
+    let output = piped(&sandbox, correct, "x\n".repeat(3_001));
+    assert_eq!(text(&output.stdout).matches(", ").count(), 3_001 * 999);
+}
+
+#[test]
 fn a_reply_over_four_megabytes_reaches_the_command() {
     let sandbox = Sandbox::new();
     let stem = "語".repeat(60);

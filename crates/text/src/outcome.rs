@@ -80,7 +80,9 @@ pub enum TextError {
     #[error("cancelled")]
     Cancelled,
     /// The text has more findings than [`MAX_ENTRIES`] allows.
-    #[error("over the limit of {MAX_ENTRIES} findings and suggestions in a reply")]
+    #[error(
+        "over the limit of {MAX_ENTRIES} findings and suggestions in a reply, where each finding counts with `limit` suggestions; lower that, or split the text"
+    )]
     TooManyFindings,
     /// The metric failed.
     #[error(transparent)]

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 use spelld_proto::{CorrectBatchRequest, CorrectResult, Options};
 use spelld_service::ServiceError;
-use spelld_service::limits::MAX_BATCH_WORDS;
+use spelld_service::limits::{MAX_REPLY_ENTRIES, MAX_SUGGESTIONS};
 
 use crate::TROUBLE;
 use crate::backend::{Backend, BackendArgs};
@@ -16,6 +16,8 @@ use crate::options::RankingArgs;
 use crate::output::{Escaped, complain, write_json, write_suggestions};
 
 const BUFFER_BYTES: usize = 64 << 10;
+/// Their suggestions fit in one reply, whatever `--limit` is.
+const BATCH_WORDS: usize = MAX_REPLY_ENTRIES / MAX_SUGGESTIONS;
 
 /// Suggest corrections for words
 #[derive(Args)]
@@ -101,7 +103,7 @@ impl Run {
         let mut out = BufWriter::with_capacity(BUFFER_BYTES, io::stdout().lock());
         let mut words = words.into_iter();
         while words.len() > 0 {
-            for result in self.correct(words.by_ref().take(MAX_BATCH_WORDS).collect())? {
+            for result in self.correct(words.by_ref().take(BATCH_WORDS).collect())? {
                 self.answered += 1;
                 self.report(&mut out, result)?;
             }
