@@ -190,7 +190,7 @@ fn standard_input_gives_the_words_that_a_word_file_would_or_none() {
         for list in ["words list", "words list --state-dir state"] {
             assert_eq!(
                 sandbox.succeeds(list),
-                "\"#tag\"\n\"C#\"\nWindows 10\nriver\n"
+                "\"#tag\"\n\"C#\"\n\"Windows 10\"\nriver\n"
             );
         }
     }

@@ -28,4 +28,4 @@ pub use pieces::read_in_pieces;
 pub use records::{Field, MAX_RECORD_BYTES, Malformed, Record, Records, RecordsError};
 pub use table::before_comment;
 pub use text::count_line_ends;
-pub use word_list::{Entry, Mark, read_word_list};
+pub use word_list::{Entry, Mark, has_header, read_word_list};

@@ -34,7 +34,7 @@ use snapshot::Snapshot;
 pub use spelld_text::KeepGoing;
 pub use stream::StreamState;
 pub use word_file::{
-    WordError, WordFile, WordFileError, listed_word, read_word_rows, storable_word,
+    WordError, WordFile, WordFileError, listed_word, read_given_words, storable_word,
 };
 
 /// The metric of a correction that names none.

@@ -10,7 +10,7 @@ use spelld_proto::{
     AddWordsRequest, AddWordsResponse, ListWordsRequest, RemoveWordsRequest, RemoveWordsResponse,
 };
 use spelld_service::limits::MAX_BATCH_WORDS;
-use spelld_service::{listed_word, read_word_rows, storable_word};
+use spelld_service::{listed_word, read_given_words, storable_word};
 
 use crate::admin::{WordStore, WordStoreArgs};
 use crate::options::choose_dictionary;
@@ -167,7 +167,7 @@ impl List {
     }
 }
 
-/// The words of standard input, which is read as a file of user words is.
+/// The words of standard input.
 fn read_words() -> Result<Vec<String>> {
     let (mut bytes, limit) = (Vec::new(), MAX_INPUT_MIB << 20);
     let mut input = io::stdin().take(limit as u64 + 1);
@@ -185,5 +185,5 @@ fn read_words() -> Result<Vec<String>> {
         );
         storable_word(&word).with_context(|| format!("line {line}"))
     };
-    read_word_rows(&bytes)?.into_iter().map(word).collect()
+    read_given_words(&bytes)?.into_iter().map(word).collect()
 }

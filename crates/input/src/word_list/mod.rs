@@ -76,6 +76,11 @@ pub fn read_word_list(bytes: &[u8]) -> Result<Vec<Entry>, InputError> {
     Ok(entries)
 }
 
+/// Whether a word list has a header, which settles what its rows mean.
+pub fn has_header(bytes: &[u8]) -> bool {
+    decode(bytes).is_ok_and(|text| Layout::of(Table::with_trailing_comments(&text)).1 > 0)
+}
+
 /// `[PAD]` is a word.
 fn opens_json(line: &str) -> bool {
     line.strip_prefix(['[', '{'])

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use spelld_speller::{DictionaryError, LengthError, checked_word};
 
 pub(crate) use list::{Changes, Edit, WordList};
-pub use rows::{listed as listed_word, read as read_word_rows};
+pub use rows::{listed as listed_word, read_given as read_given_words};
 
 /// Why a string cannot be a user's word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

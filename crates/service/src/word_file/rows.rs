@@ -8,7 +8,7 @@
 use std::collections::BTreeSet;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE};
-use spelld_input::{Entry, InputError, Mark, before_comment, read_word_list};
+use spelld_input::{Entry, InputError, Mark, before_comment, has_header, read_word_list};
 use spelld_speller::{DictionaryError, checked_entry};
 
 const HIDDEN: &str = ",always-flag";
@@ -31,7 +31,9 @@ pub fn row(entry: &Entry) -> String {
 
 /// A word as it is listed: in quotes only if it would otherwise be read back as something else.
 pub fn listed(word: String) -> String {
-    let is_plain = needs_no_quotes(&word);
+    // Over a phrase with a number, a word such as `name` would be a header.
+    let is_numbered = word.contains(' ') && word.contains(char::is_numeric);
+    let is_plain = needs_no_quotes(&word) && !is_numbered;
     if is_plain { word } else { quoted(&word) }
 }
 
@@ -60,6 +62,17 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Entry>, DictionaryError> {
     }
     entries.sort_by_key(|entry| entry.line);
     entries.into_iter().map(checked_entry).collect()
+}
+
+/// The entries of a list to add or remove: as in a file of user words, unless it has a header.
+pub fn read_given(bytes: &[u8]) -> Result<Vec<Entry>, DictionaryError> {
+    if has_header(bytes) {
+        return read_word_list(bytes)?
+            .into_iter()
+            .map(checked_entry)
+            .collect();
+    }
+    read(bytes)
 }
 
 /// The entries of rows that were appended, if they can be read without those before them.
@@ -138,7 +151,7 @@ fn simple(row: &str) -> Option<Entry> {
     {
         Some(inner) if inner.split("\"\"").any(|part| part.contains('"')) => return None,
         Some(inner) => inner.replace("\"\"", "\""),
-        None if needs_no_quotes(cell) => cell.to_owned(),
+        None if is_one_cell(cell) => cell.to_owned(),
         None => return None,
     };
     let is_word = !word.is_empty() && !word.contains(char::is_control);
@@ -149,11 +162,19 @@ fn simple(row: &str) -> Option<Entry> {
 }
 
 /// Whether a word list could take `text` for nothing but a word, or a word and its count.
-fn needs_no_quotes(text: &str) -> bool {
+fn is_one_cell(text: &str) -> bool {
+    let starts_with =
+        |start: &str| (text.get(..start.len())).is_some_and(|it| it.eq_ignore_ascii_case(start));
     let has_mark = || (MARKS.iter()).any(|mark| text.to_ascii_lowercase().contains(mark));
-    text.starts_with(char::is_alphanumeric)
-        && !text.contains([',', ';', '|', '=', '#', '"'])
+    text.contains(char::is_alphanumeric)
+        && !["#", "```", "sep="].into_iter().any(starts_with)
+        && !text.contains([',', ';', '|', '"'])
         && !(text.contains('-') && has_mark())
+}
+
+/// Stricter than it need be, as a person may copy a row into any list.
+fn needs_no_quotes(text: &str) -> bool {
+    is_one_cell(text) && text.starts_with(char::is_alphanumeric) && !text.contains(['=', '#'])
 }
 
 #[cfg(test)]
@@ -186,6 +207,34 @@ mod tests {
         assert_eq!((&*entry.word, entry.line), ("Windows 10", 2));
     }
 
+    #[test]
+    fn a_number_stays_in_any_phrase_unless_a_header_calls_it_a_count() {
+        for (text, expected) in [
+            (
+                ".net 8\nc# 12\n.NET 9\na=b 5\n[x] 1",
+                ".net 8/c# 12/.NET 9/a=b 5/[x] 1",
+            ),
+            ("name\niPhone 15\n.NET 8\n", "iPhone 15/.NET 8"),
+            ("name\nzorvix\n", "name/zorvix"),
+            ("word count\nzorvix 5\n", "zorvix"),
+            ("Our terms\nword,count\nzorvix,5\n", "zorvix"),
+            ("```text\nzorvix 5\n```\n", "zorvix 5"),
+        ] {
+            let entries = read_given(text.as_bytes()).unwrap();
+            let words = Vec::from_iter(entries.into_iter().map(|it| it.word));
+            assert_eq!(words.join("/"), expected);
+        }
+    }
+
+    #[test]
+    fn listed_words_make_no_header() {
+        for words in [["name", "pixel 8"], ["word count", "zorvix 5"]] {
+            let text = words.map(|word| listed(word.into())).join("\n");
+            let entries = read_given(text.as_bytes()).unwrap();
+            assert_eq!(Vec::from_iter(entries.iter().map(|it| &it.word)), words);
+        }
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(6), ..Default::default() })]
 
@@ -204,7 +253,7 @@ mod tests {
             let words = |entries: Vec<Entry>| Vec::from_iter(entries.into_iter().map(|it| it.word));
             let words_before = words(entries);
             let text: String = words_before.iter().map(|it| listed(it.clone()) + "\n").collect();
-            prop_assert_eq!(words(read(text.as_bytes()).unwrap()), words_before);
+            prop_assert_eq!(words(read_given(text.as_bytes()).unwrap()), words_before);
         }
 
         #[test]
