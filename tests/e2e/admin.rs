@@ -99,7 +99,21 @@ async fn each_listener_serves_and_lists_only_its_own_service() {
 fn a_daemon_on_a_unix_socket_has_an_admin_socket_too() {
     let sandbox = Sandbox::new();
     let _daemon = sandbox.serve_on("unix:main.sock", "--state-dir state");
-    sandbox.succeeds("plugin reload --server unix:main.sock --state-dir state");
+    for path in ["main.sock", "state/../main.sock"] {
+        sandbox.succeeds(&format!(
+            "plugin reload --server unix:{path} --state-dir state"
+        ));
+    }
+}
+
+#[test]
+fn a_stale_admin_socket_does_not_hide_a_daemon_on_every_interface() {
+    let sandbox = Sandbox::new();
+    let daemon = sandbox.serve_on("0.0.0.0:0", "--insecure --state-dir state");
+    let loopback = daemon.address.to_string().replace("0.0.0.0", "127.0.0.1");
+    let stale = sandbox.path(&format!("state/admin-{}.sock", loopback.replace(':', "-")));
+    drop(std::os::unix::net::UnixListener::bind(stale).unwrap());
+    sandbox.succeeds(&format!("reload --server {loopback} --state-dir state"));
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! Sends a request to the admin service, in process or in a daemon.
 
+use std::io::{self, ErrorKind};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
+use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -121,7 +123,7 @@ fn connect_to_socket(
     let folder = state_dir(chosen_state)?;
     let sockets = bindings_of(server).into_iter();
     let mut sockets = sockets.filter_map(|bound| admin_socket(&folder, &bound).ok());
-    let socket = sockets.find(|it| matches!(it, Address::Unix(path) if path.exists()));
+    let socket = sockets.find(|it| matches!(it, Address::Unix(path) if is_live(path)));
     let socket = socket.with_context(|| {
         format!(
             "{} has no admin socket of a daemon at {server}; if one runs, give its --state-dir, or its --admin-listen as --admin",
@@ -130,6 +132,12 @@ fn connect_to_socket(
     })?;
     // The TLS flags are those of `server`, and a Unix socket needs none.
     connect(&socket, &connection.without_tls())
+}
+
+/// A daemon that was killed leaves its socket behind.
+fn is_live(socket: &Path) -> bool {
+    let is_refused = |error: io::Error| error.kind() == ErrorKind::ConnectionRefused;
+    socket.exists() && !UnixStream::connect(socket).is_err_and(is_refused)
 }
 
 /// The addresses that a daemon on this machine may have bound, if it answers at `server`.

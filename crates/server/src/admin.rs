@@ -2,7 +2,7 @@
 
 use std::io;
 use std::os::unix::ffi::OsStrExt;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use spelld_proto::admin_service_server::AdminService;
@@ -36,7 +36,7 @@ pub fn admin_socket(state_dir: &Path, main: &Address) -> io::Result<Address> {
         Address::Tcp(authority) => authority.replace(['[', ']'], "").replace(':', "-"),
         // A socket's path is too short to hold another.
         Address::Unix(path) => {
-            let checksum = crc32fast::hash(path::absolute(path)?.as_os_str().as_bytes());
+            let checksum = crc32fast::hash(path.canonicalize()?.as_os_str().as_bytes());
             format!("unix-{checksum:08x}")
         }
     };
