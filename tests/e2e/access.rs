@@ -24,7 +24,7 @@ use crate::word_kit::eventually;
 const TLS: &str = "--tls-cert server.pem --tls-key server.key";
 const CLIENT: &str = "--tls-ca ca.pem --tls-cert client.pem --tls-key client.key";
 const STRANGER: &str = "--tls-ca ca.pem --tls-cert stranger.pem --tls-key stranger.key";
-const TOKEN: &str = "open-sesame";
+const TOKEN: &str = "open-up-for-me-sesame";
 
 /// `ca` signs `server` and `client`, and `other-ca` signs `stranger`.
 fn sandbox_with_credentials() -> Sandbox {
@@ -51,7 +51,7 @@ fn sandbox_with_credentials() -> Sandbox {
         }
     }
     sandbox.write("token", format!("{TOKEN}\n"));
-    sandbox.write("other-token", "open-barley\n");
+    sandbox.write("other-token", "open-up-for-me-barley\n");
     sandbox
 }
 
@@ -73,11 +73,11 @@ async fn a_token_guards_all_three_protocols_but_not_health_or_the_page() {
     let daemon = sandbox.serve("--token-file token");
     let message = framed(&request("teh", None));
     for (shown, is_right) in [
-        ("Bearer open-sesame", true),
-        ("bearer open-sesame", true),
-        ("Bearer open-sesam", false),
-        ("Bearer open-sesame2", false),
-        ("Basic open-sesame", false),
+        ("Bearer open-up-for-me-sesame", true),
+        ("bearer open-up-for-me-sesame", true),
+        ("Bearer open-up-for-me-sesam", false),
+        ("Bearer open-up-for-me-sesame2", false),
+        ("Basic open-up-for-me-sesame", false),
         ("Bearer ", false),
     ] {
         let header = ("authorization", shown);
@@ -127,6 +127,7 @@ fn a_token_file_may_be_saved_in_any_usual_way_but_must_hold_one_token() {
         ("", "empty"),
         ("\u{feff} \n", "empty"),
         ("one\ntwo\n", "one line"),
+        ("open-up-for-me-\n", "at least 16"),
     ] {
         sandbox.write("saved", contents);
         sandbox.fails(&format!("{serve} saved"), &["saved", cause]);
@@ -216,13 +217,15 @@ async fn a_changed_token_replaces_the_old_once_it_is_whole() {
     await_log(&sandbox, &["kept the last good token", "live", "empty"]).await;
     fs::remove_file(sandbox.path("live")).unwrap();
     await_log(&sandbox, &["kept the last good token", "No such file"]).await;
+    sandbox.write("live", "o");
+    await_log(&sandbox, &["kept the last good token", "at least 16"]).await;
     let mut slow = fs::File::create(sandbox.path("live")).unwrap();
-    slow.write_all(b"open-").unwrap();
+    slow.write_all(b"open-up-for-me-b").unwrap();
     // Long enough for the daemon to look.
     tokio::time::sleep(std::time::Duration::from_millis(600)).await;
     sandbox.succeeds(&old);
 
-    slow.write_all(b"barley\n").unwrap();
+    slow.write_all(b"arley\n").unwrap();
     drop(slow);
     await_log(&sandbox, &["renewed the token"]).await;
     sandbox.succeeds(&new);
@@ -261,6 +264,36 @@ async fn changed_certificates_replace_the_old_once_they_match() {
     mount("key", "stranger.key");
     await_answer(&STRANGER.replace("ca.pem", "other-ca.pem")).await;
     sandbox.fails(&correct(&daemon, STRANGER), &["UnknownIssuer"]);
+}
+
+#[tokio::test]
+async fn a_pipe_is_read_once_and_the_files_beside_it_are_still_followed() {
+    let sandbox = sandbox_with_credentials();
+    for name in ["server.key", "token"] {
+        let pipe = sandbox.make_pipe(&format!("{name}-pipe"));
+        let contents = fs::read(sandbox.path(name)).unwrap();
+        std::thread::spawn(|| fs::write(pipe, contents));
+    }
+    fs::copy(sandbox.path("ca.pem"), sandbox.path("clients")).unwrap();
+    let daemon = sandbox.serve(
+        "--tls-cert server.pem --tls-key server.key-pipe --tls-client-ca clients \
+         --token-file token-pipe --admin-listen 127.0.0.1:0",
+    );
+    let [client, stranger] =
+        [CLIENT, STRANGER].map(|flags| correct(&daemon, &format!("{flags} --token-file token")));
+    sandbox.succeeds(&client);
+
+    fs::copy(sandbox.path("other-ca.pem"), sandbox.path("clients")).unwrap();
+    let is_admitted = async || {
+        sandbox
+            .command(&stranger)
+            .output()
+            .unwrap()
+            .status
+            .success()
+    };
+    eventually("the new authority", is_admitted).await;
+    sandbox.fails(&client, &["connect"]);
 }
 
 #[test]
@@ -356,7 +389,7 @@ async fn the_admin_listener_serves_nothing_to_browsers() {
     let sandbox = sandbox_with_credentials();
     let mut daemon = sandbox.serve("--admin-listen 127.0.0.1:0 --admin-token-file token");
     daemon.address = sandbox.logged_address("admin service on");
-    let token = ("authorization", "Bearer open-sesame");
+    let token = ("authorization", "Bearer open-up-for-me-sesame");
     let reload = "POST /spelld.v1.AdminService/Reload";
     for (line, content_type) in [("GET /", JSON), (reload, JSON), (reload, GRPC_WEB)] {
         let reply = fetch(&daemon, line, &[content_type, token], "").await;

@@ -57,6 +57,12 @@ impl Sandbox {
         fs::write(path, contents).unwrap();
     }
 
+    pub fn make_pipe(&self, name: &str) -> PathBuf {
+        let made = Command::new("mkfifo").arg(self.path(name)).status();
+        assert!(made.unwrap().success());
+        self.path(name)
+    }
+
     /// `spelld` with these space-separated arguments.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(self.path("bin/spelld"));

@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::net::UnixListener;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use rustix::process::{Pid, Signal, kill_process};
 use spelld_proto::FixStreamRequest;
@@ -166,17 +166,10 @@ async fn calls_in_flight_finish_while_new_ones_are_refused() {
 #[test]
 fn while_it_loads_sighup_is_outlived_and_sigterm_is_a_clean_stop() {
     let sandbox = Sandbox::new();
-    let pipe = sandbox.path("pipe");
-    assert!(
-        Command::new("mkfifo")
-            .arg(&pipe)
-            .status()
-            .unwrap()
-            .success()
-    );
+    let pipe = sandbox.make_pipe("pipe");
     // The daemon is loading from when it opens the pipe until that is closed.
-    let signalled = |signal| {
-        let mut serve = sandbox.command("serve --listen 127.0.0.1:0 --aliases slow=pipe");
+    let signalled = |flags, signal| {
+        let mut serve = sandbox.command(&format!("serve --listen 127.0.0.1:0 {flags}"));
         let daemon = serve
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
@@ -187,11 +180,12 @@ fn while_it_loads_sighup_is_outlived_and_sigterm_is_a_clean_stop() {
         (daemon, input)
     };
 
-    let (mut daemon, input) = signalled(Signal::TERM);
-    assert!(daemon.wait().unwrap().success());
-    drop(input);
+    for flags in ["--aliases slow=pipe", "--token-file pipe"] {
+        let (mut daemon, _input) = signalled(flags, Signal::TERM);
+        assert!(daemon.wait().unwrap().success());
+    }
 
-    let (mut daemon, mut input) = signalled(Signal::HUP);
+    let (mut daemon, mut input) = signalled("--aliases slow=pipe", Signal::HUP);
     input.write_all(b"robert\tbob\n").unwrap();
     drop(input);
     let first_line = BufReader::new(daemon.stdout.take().unwrap()).lines().next();

@@ -1,7 +1,10 @@
 //! JSON, gRPC-Web and the page, and which browsers get them.
 
+use std::convert::Infallible;
+
 use http::{HeaderMap, Request};
-use http_body_util::{BodyExt, Full};
+use http_body::Frame;
+use http_body_util::{BodyExt, Full, StreamBody};
 use hyper_util::client::legacy::Client;
 use hyper_util::rt::TokioExecutor;
 use prost::Message;
@@ -9,6 +12,7 @@ use prost::bytes::Bytes;
 use serde_json::{Value, json};
 use spelld_proto::CorrectResponse;
 use spelld_proto::speller_service_client::SpellerServiceClient;
+use tokio_stream::wrappers::ReceiverStream;
 use tonic::transport::Endpoint;
 
 use crate::harness::{Daemon, Sandbox, assert_mentions, request};
@@ -310,4 +314,24 @@ async fn the_page_is_served_under_a_strict_policy() {
         assert_eq!(header("x-content-type-options"), "nosniff");
     }
     assert_eq!(fetch(&daemon, "GET /nope", &[], "").await.status, 404);
+}
+
+#[tokio::test]
+async fn over_http2_an_early_refusal_does_not_reset_the_upload() {
+    let sandbox = Sandbox::new();
+    let daemon = sandbox.serve("");
+    let client = (Client::builder(TokioExecutor::new()).http2_only(true)).build_http();
+    let refused_upload = async || {
+        let (upload, frames) = tokio::sync::mpsc::channel::<Result<Frame<Bytes>, Infallible>>(1);
+        let request = Request::post(format!("http://{}/", daemon.address));
+        let request = request.body(StreamBody::new(ReceiverStream::new(frames)));
+        let response = client.request(request.unwrap()).await.unwrap();
+        assert_eq!(response.status(), 415);
+        response.collect().await.unwrap();
+        upload
+    };
+    let first = refused_upload().await;
+    // A reset of the first would have come before this answer.
+    refused_upload().await;
+    assert!(!first.is_closed());
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use spelld_server::{Address, Token, read_credential};
+use spelld_server::{Address, Credential, Token};
 use tonic::metadata::AsciiMetadataValue;
 use tonic::service::Interceptor;
 use tonic::transport::{Certificate, ClientTlsConfig, Endpoint, Identity};
@@ -73,7 +73,8 @@ impl ConnectionArgs {
             self.uses_tls() || address.is_local() || self.insecure,
             "the token would cross the network in clear; give --tls or --tls-ca, or else --insecure"
         );
-        let mut header: AsciiMetadataValue = Token::read(path)?.authorization().parse()?;
+        let token = Token::read(&Credential::open(path.clone())?)?;
+        let mut header: AsciiMetadataValue = token.authorization().parse()?;
         header.set_sensitive(true);
         Ok(Bearer(Some(header)))
     }
@@ -94,17 +95,15 @@ impl ConnectionArgs {
         let config = ClientTlsConfig::new()
             .domain_name(name)
             .timeout(CONNECT_TIMEOUT);
+        let read = |path: &PathBuf| Credential::open(path.clone())?.text();
         let config = match &self.tls_ca {
-            Some(path) => config.ca_certificate(Certificate::from_pem(read_credential(path)?)),
+            Some(path) => config.ca_certificate(Certificate::from_pem(read(path)?)),
             None => config.with_native_roots(),
         };
         let Some((cert, key)) = self.tls_cert.as_ref().zip(self.tls_key.as_ref()) else {
             return Ok(config);
         };
-        Ok(config.identity(Identity::from_pem(
-            read_credential(cert)?,
-            read_credential(key)?,
-        )))
+        Ok(config.identity(Identity::from_pem(read(cert)?, read(key)?)))
     }
 }
 
@@ -141,7 +140,7 @@ mod tests {
     #[test]
     fn a_token_leaves_the_machine_in_clear_only_when_asked() {
         let file = tempfile::NamedTempFile::new().unwrap();
-        std::fs::write(&file, "secret").unwrap();
+        std::fs::write(&file, "open-up-for-me-sesame").unwrap();
         let is_sent = |address: &str, tls, insecure| {
             let token_file = Some(file.path().to_owned());
             let args = ConnectionArgs {

@@ -1,8 +1,8 @@
 //! Decides who may call a listener: TLS, client certificates and a bearer token.
 
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::PathBuf;
 use std::sync::Arc;
-use std::{fs, io};
 
 use arc_swap::ArcSwap;
 use http::HeaderMap;
@@ -11,9 +11,13 @@ use subtle::ConstantTimeEq;
 use tokio_rustls::rustls::ServerConfig;
 use tonic::Status;
 
+use crate::credential::Credential;
 use crate::listener::{Listener, Reach};
 use crate::renewed::renewed;
 use crate::tls::{self, Identity};
+
+/// No shorter token is taken, so even the start of one that is still being written is hard to guess.
+const SHORTEST_TOKEN: usize = 16;
 
 /// How the listeners are protected.
 pub struct Security {
@@ -30,9 +34,9 @@ pub struct Security {
 /// What a client must show: each that is set.
 pub struct Proof {
     /// A file that holds the bearer token.
-    pub token_file: Option<PathBuf>,
+    pub token_file: Option<Credential>,
     /// A PEM file of the authorities that sign client certificates.
-    pub client_ca: Option<PathBuf>,
+    pub client_ca: Option<Credential>,
 }
 
 /// Why a listener cannot be protected as asked, or as it has to be.
@@ -69,24 +73,6 @@ pub enum AccessError {
     /// Certificates were asked for where there is no TLS.
     #[error("certificates need --tls-cert and a HOST:PORT address; a Unix socket has no TLS")]
     NoTls,
-}
-
-impl AccessError {
-    pub(crate) fn unusable(path: &Path, reason: impl ToString) -> Self {
-        Self::Unusable {
-            path: path.to_owned(),
-            reason: reason.to_string(),
-        }
-    }
-}
-
-/// Reads a token, key or certificate file, less any byte order mark.
-pub fn read_credential(path: &Path) -> Result<String, AccessError> {
-    let bytes = fs::read(path).map_err(|cause| AccessError::Read {
-        path: path.to_owned(),
-        cause,
-    })?;
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
 /// The protection of one listener.
@@ -139,16 +125,22 @@ impl Proof {
     fn guard(&self, identity: Option<&Identity>) -> Result<Guard, AccessError> {
         let tls = match (identity.cloned(), self.client_ca.clone()) {
             (Some(identity), client_ca) => {
-                let mut files = vec![identity.cert.clone(), identity.key.clone()];
-                files.extend(client_ca.clone());
-                let read = move || tls::config(&identity, client_ca.as_deref());
+                let files = [&identity.cert, &identity.key]
+                    .into_iter()
+                    .chain(&client_ca);
+                let files = files.filter_map(Credential::followed).collect();
+                let read = move || tls::config(&identity, client_ca.as_ref());
                 Some(renewed("certificates", files, read)?)
             }
             (None, Some(_)) => return Err(AccessError::NoTls),
             (None, None) => None,
         };
         let token = (self.token_file.clone())
-            .map(|file| renewed("token", vec![file.clone()], move || Token::read(&file)))
+            .map(|file| {
+                renewed("token", Vec::from_iter(file.followed()), move || {
+                    Token::read(&file)
+                })
+            })
             .transpose()?;
         Ok(Guard { tls, token })
     }
@@ -159,16 +151,16 @@ pub struct Token(String);
 
 impl Token {
     /// Reads a file of one word, with or without a byte order mark and a line end.
-    pub fn read(path: &Path) -> Result<Self, AccessError> {
-        match read_credential(path)?.trim() {
-            "" => Err(AccessError::unusable(path, "the token file is empty")),
-            token if token.bytes().all(|byte| byte.is_ascii_graphic()) => {
-                Ok(Self(token.to_owned()))
+    pub fn read(file: &Credential) -> Result<Self, AccessError> {
+        match file.text()?.trim() {
+            "" => Err(file.unusable("the token file is empty")),
+            token if !token.bytes().all(|byte| byte.is_ascii_graphic()) => {
+                Err(file.unusable("a token is one line of ASCII, with no spaces"))
             }
-            _ => Err(AccessError::unusable(
-                path,
-                "a token is one line of ASCII, with no spaces",
-            )),
+            token if token.len() < SHORTEST_TOKEN => Err(file.unusable(format_args!(
+                "a token has at least {SHORTEST_TOKEN} characters; `openssl rand -hex 32` makes one"
+            ))),
+            token => Ok(Self(token.to_owned())),
         }
     }
 

@@ -26,6 +26,7 @@ use crate::capacity::Capacity;
 use crate::client::Client;
 use crate::cutoff::Cutoff;
 use crate::exporter::Exporter;
+use crate::lingering::Lingering;
 use crate::request_body::{Framing, RequestBody};
 use crate::speller::Speller;
 use crate::telemetry::{Telemetry, grpc_status};
@@ -112,8 +113,10 @@ impl Front {
             && !request.headers().contains_key(ORIGIN);
         let response = match &self.web {
             _ if is_native => self.call(Protocol::Grpc, request, call).await,
-            // Boxed, or each gRPC call would carry the room that these need.
-            Web::Public(public) => Box::pin(self.guard_web(public, request, call)).await,
+            Web::Public(public) => {
+                // Boxed, or each gRPC call would carry the room that these need.
+                Box::pin(self.guard_web(public, Lingering::wrap(request), call)).await
+            }
             Web::Metrics(exporter) => {
                 let scrape = Box::pin(exporter.answer(request.method(), request.uri().path()));
                 scrape.await.unwrap_or_else(|status| json::refusal(&status))
@@ -132,7 +135,7 @@ impl Front {
     async fn guard_web(
         &self,
         public: &Public,
-        request: Request<Incoming>,
+        request: Request<Lingering>,
         call: &Arc<Call>,
     ) -> Response<Body> {
         let routes = service_fn(|request| self.route_web(request, call));
@@ -146,7 +149,7 @@ impl Front {
 
     async fn route_web(
         &self,
-        request: Request<Incoming>,
+        request: Request<Lingering>,
         call: &Arc<Call>,
     ) -> Result<Response<Body>, Infallible> {
         if request.method() != Method::POST {

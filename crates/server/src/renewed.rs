@@ -13,11 +13,9 @@ use crate::AccessError;
 /// first reading may fail: after it, a failure is logged and the last good value stays.
 pub fn renewed<T: Send + Sync + 'static>(
     what: &'static str,
-    mut files: Vec<PathBuf>,
+    files: Vec<PathBuf>,
     read: impl Fn() -> Result<T, AccessError> + Send + 'static,
 ) -> Result<Arc<ArcSwap<T>>, AccessError> {
-    // A pipe can be read only once.
-    files.retain(|file| file.is_file());
     let watch = Watch::start();
     let mut last_read = look(&files, &watch);
     let value = Arc::new(ArcSwap::from_pointee(read()?));

@@ -1,6 +1,5 @@
 //! Makes a listener's TLS settings from PEM files.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tokio_rustls::rustls::crypto::ring;
@@ -9,19 +8,22 @@ use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use tokio_rustls::rustls::server::WebPkiClientVerifier;
 use tokio_rustls::rustls::{RootCertStore, ServerConfig};
 
-use crate::access::{AccessError, read_credential};
+use crate::{AccessError, Credential};
 
 /// The PEM files by which one end of a connection proves who it is.
 #[derive(Clone)]
 pub struct Identity {
     /// Its certificate, then any intermediate ones.
-    pub cert: PathBuf,
+    pub cert: Credential,
     /// The certificate's private key.
-    pub key: PathBuf,
+    pub key: Credential,
 }
 
 /// With a `client_ca`, the handshake fails unless that authority signed the client's certificate.
-pub fn config(identity: &Identity, client_ca: Option<&Path>) -> Result<ServerConfig, AccessError> {
+pub fn config(
+    identity: &Identity,
+    client_ca: Option<&Credential>,
+) -> Result<ServerConfig, AccessError> {
     #[allow(
         deprecated,
         reason = "ring lacks post-quantum key exchange, but is small and builds anywhere"
@@ -29,23 +31,20 @@ pub fn config(identity: &Identity, client_ca: Option<&Path>) -> Result<ServerCon
     let provider = Arc::new(ring::default_provider());
     let clients = match client_ca {
         None => WebPkiClientVerifier::no_client_auth(),
-        Some(path) => {
+        Some(file) => {
             let mut roots = RootCertStore::empty();
-            roots.add_parsable_certificates(certificates(path)?);
+            roots.add_parsable_certificates(certificates(file)?);
             WebPkiClientVerifier::builder_with_provider(roots.into(), Arc::clone(&provider))
                 .build()
-                .map_err(|error| AccessError::unusable(path, error))?
+                .map_err(|error| file.unusable(error))?
         }
     };
     let chain = certificates(&identity.cert)?;
-    let key = PrivateKeyDer::from_pem_slice(read_credential(&identity.key)?.as_bytes()).map_err(
-        |_| {
-            AccessError::unusable(
-                &identity.key,
-                "expected a private key in PEM, not encrypted",
-            )
-        },
-    )?;
+    let key = PrivateKeyDer::from_pem_slice(identity.key.text()?.as_bytes()).map_err(|_| {
+        identity
+            .key
+            .unusable("expected a private key in PEM, not encrypted")
+    })?;
     let mut config = ServerConfig::builder_with_provider(provider)
         .with_safe_default_protocol_versions()
         .and_then(|config| {
@@ -56,17 +55,17 @@ pub fn config(identity: &Identity, client_ca: Option<&Path>) -> Result<ServerCon
         .map_err(|error| {
             let reason = format!(
                 "cannot be used with the key {}: {error}",
-                identity.key.display()
+                identity.key.path().display()
             );
-            AccessError::unusable(&identity.cert, reason)
+            identity.cert.unusable(reason)
         })?;
     config.alpn_protocols = vec![b"h2".into(), b"http/1.1".into()];
     Ok(config)
 }
 
-fn certificates(path: &Path) -> Result<Vec<CertificateDer<'static>>, AccessError> {
+fn certificates(file: &Credential) -> Result<Vec<CertificateDer<'static>>, AccessError> {
     let found: Result<Vec<_>, _> =
-        CertificateDer::pem_slice_iter(read_credential(path)?.as_bytes()).collect();
+        CertificateDer::pem_slice_iter(file.text()?.as_bytes()).collect();
     (found.ok().filter(|found| !found.is_empty()))
-        .ok_or_else(|| AccessError::unusable(path, "expected certificates in PEM"))
+        .ok_or_else(|| file.unusable("expected certificates in PEM"))
 }

@@ -103,7 +103,7 @@ impl Serve {
             tracing::info!(name, words, "loaded a dictionary");
         }
         let admin = self.admin(folder);
-        let (security, browsers) = self.access.into_parts();
+        let (security, browsers) = self.access.open()?;
         let config = Config {
             listen: self.listen,
             admin,

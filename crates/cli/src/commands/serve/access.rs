@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::BoolishValueParser;
 use clap::{ArgAction, Args};
-use spelld_server::{Browsers, Host, Identity, Origin, Proof, Security};
+use spelld_server::{AccessError, Browsers, Credential, Host, Identity, Origin, Proof, Security};
 
 #[derive(Args)]
 #[command(next_help_heading = "Access")]
@@ -53,25 +53,25 @@ pub struct AccessArgs {
 }
 
 impl AccessArgs {
-    pub fn into_parts(self) -> (Security, Browsers) {
+    pub fn open(self) -> Result<(Security, Browsers), AccessError> {
+        let open = |path: Option<PathBuf>| path.map(Credential::open).transpose();
+        let identity = open(self.tls_cert)?.zip(open(self.tls_key)?);
         let security = Security {
-            identity: (self.tls_cert.zip(self.tls_key)).map(|(cert, key)| Identity { cert, key }),
+            identity: identity.map(|(cert, key)| Identity { cert, key }),
             speller: Proof {
-                token_file: self.token_file,
-                client_ca: self.tls_client_ca,
+                token_file: open(self.token_file)?,
+                client_ca: open(self.tls_client_ca)?,
             },
             admin: Proof {
-                token_file: self.admin_token_file,
-                client_ca: self.admin_tls_client_ca,
+                token_file: open(self.admin_token_file)?,
+                client_ca: open(self.admin_tls_client_ca)?,
             },
             insecure: self.insecure,
         };
-        (
-            security,
-            Browsers {
-                origins: self.allow_origin,
-                hosts: self.allow_host,
-            },
-        )
+        let browsers = Browsers {
+            origins: self.allow_origin,
+            hosts: self.allow_host,
+        };
+        Ok((security, browsers))
     }
 }
