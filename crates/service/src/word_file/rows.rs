@@ -166,10 +166,10 @@ fn is_one_cell(text: &str) -> bool {
     let starts_with =
         |start: &str| (text.get(..start.len())).is_some_and(|it| it.eq_ignore_ascii_case(start));
     let has_mark = || (MARKS.iter()).any(|mark| text.to_ascii_lowercase().contains(mark));
-    text.contains(char::is_alphanumeric)
-        && !["#", "```", "sep="].into_iter().any(starts_with)
-        && !text.contains([',', ';', '|', '"'])
-        && !(text.contains('-') && has_mark())
+    let has_syntax = ["#", "```", "sep="].into_iter().any(starts_with)
+        || text.contains([',', ';', '|', '"'])
+        || text.contains('-') && has_mark();
+    text.contains(char::is_alphanumeric) && !has_syntax
 }
 
 /// Stricter than it need be, as a person may copy a row into any list.
