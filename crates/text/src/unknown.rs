@@ -21,7 +21,7 @@ const SHORTEST_PART: usize = 4;
 const RAREST_SCRIPT: usize = 50;
 /// This many sampled keys settle it, so that the usual script needs no whole sample.
 const ENOUGH_KEYS: usize = 6;
-/// The most slots for known words. Far more than a text has words, so that few push another out.
+/// The most slots for known words. Far more than a text has distinct words, so few collide.
 const REMEMBERED: usize = 1 << 17;
 
 /// What a token turned out to be.

@@ -22,18 +22,19 @@ pub fn row(entry: &Entry) -> String {
             && (part.chars()).all(|c| c.is_alphanumeric() || matches!(c, '\'' | '-' | '.'))
     };
     let mark = if entry.mark == Mark::None { "" } else { HIDDEN };
-    if word.split(' ').all(is_ordinary) && needs_no_quotes(word) {
+    if word.split(' ').all(is_ordinary) && is_one_cell(word) {
         format!("{word}{mark}")
     } else {
         quoted(word) + mark
     }
 }
 
-/// A word as it is listed: in quotes only if it would otherwise be read back as something else.
+/// A word as it is listed: in quotes if a word list might take it for something else.
 pub fn listed(word: String) -> String {
     // Over a phrase with a number, a word such as `name` would be a header.
     let is_numbered = word.contains(' ') && word.contains(char::is_numeric);
-    let is_plain = needs_no_quotes(&word) && !is_numbered;
+    let has_symbol = !word.starts_with(char::is_alphanumeric) || word.contains(['=', '#']);
+    let is_plain = is_one_cell(&word) && !is_numbered && !has_symbol;
     if is_plain { word } else { quoted(&word) }
 }
 
@@ -170,11 +171,6 @@ fn is_one_cell(text: &str) -> bool {
         || text.contains([',', ';', '|', '"'])
         || text.contains('-') && has_mark();
     text.contains(char::is_alphanumeric) && !has_syntax
-}
-
-/// Stricter than it need be, as a person may copy a row into any list.
-fn needs_no_quotes(text: &str) -> bool {
-    is_one_cell(text) && text.starts_with(char::is_alphanumeric) && !text.contains(['=', '#'])
 }
 
 #[cfg(test)]
